@@ -1,0 +1,118 @@
+# Everything is built into $(BUILD). Sources are found by directory, so a new file needs no edit here.
+
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+# msgpack-c took its pkg-config name in 6.0.
+MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
+LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libzstd
+
+# Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
+LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)))$(LIBRARY_LIBS)
+
+LANGUAGE = -std=gnu11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wundef -Wwrite-strings -Wno-missing-field-initializers
+HARDENING := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong \
+	-fstack-clash-protection -fcf-protection -fPIE
+SANITIZERS := -U_FORTIFY_SOURCE -fsanitize=address,undefined -fno-sanitize-recover=all
+
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
+LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+SHARED := base shm policy workspace
+PROCESSES := tracer analyzer ui
+BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
+
+.PHONY: all deps demo install uninstall test unit-tests test-programs bench bench-programs lint \
+	format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BINARIES)
+
+# An archive gives each process only the objects, and so only the libraries, that it uses.
+$(BUILD)/bin/shadow-os: $(call objects,ui) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-tracer: $(call objects,tracer) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-analyzer: $(call objects,analyzer) $(BUILD)/shared.a
+$(BINARIES):
+	@mkdir -p $(@D)
+	@echo "  LINK $@"
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/shared.a: $(call objects,$(SHARED))
+$(BUILD)/processes.a: $(filter-out %/main.o,$(call objects,$(PROCESSES)))
+$(BUILD)/%.a:
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "  CC   $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/processes.a $(BUILD)/shared.a
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $$(pkg-config --libs cmocka)
+
+$(TEST_PROGRAMS) $(BENCH_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/shared.a
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+deps:
+	@scripts/install-packages
+
+# In `make -j deps test`, the packages come first.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+demo: all
+	@examples/demo $(BUILD)/bin/shadow-os
+
+install: all
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(BINARIES)
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os" README.md LICENSE
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/docs" docs/*.md
+
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf $(BINARIES:$(BUILD)/%=%) share/doc/shadow-os
+
+unit-tests: $(UNIT_TESTS)
+test-programs: $(TEST_PROGRAMS)
+bench-programs: $(BENCH_PROGRAMS)
+
+test: all unit-tests test-programs
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS="$(CFLAGS) $(SANITIZERS)" unit-tests
+	@tests/run $(BUILD)
+
+bench: all bench-programs
+	@bench/run $(BUILD)
+
+C_FILES = $(shell find $(SHARED) $(PROCESSES) tests bench -name '*.[ch]')
+SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(bats|bash|sh)|^. shellcheck shell=' \
+	.ci scripts examples tests bench)
+
+lint:
+	clang-format --dry-run -Werror $(C_FILES)
+	shellcheck -x $(SCRIPTS)
+	@echo clang-tidy
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

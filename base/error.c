@@ -1,0 +1,48 @@
+#include "base/error.h"
+
+#include <bsd/string.h>
+#include <stdarg.h>
+
+#include "base/cleanup.h"
+#include "base/escape.h"
+#include "base/memory.h"
+
+void error_describe(struct error *error, int number, const char *format, ...)
+{
+    int saved = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    if (number) {
+        strlcat(error->message, ": ", sizeof error->message);
+        strlcat(error->message, strerror(number), sizeof error->message);
+    }
+    errno = saved;
+}
+
+void error_prefix(struct error *error, const char *format, ...)
+{
+    struct error cause = *error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    strlcat(error->message, ": ", sizeof error->message);
+    strlcat(error->message, cause.message, sizeof error->message);
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    auto_free char *line = text_vformat(format, arguments);
+    va_end(arguments);
+    print_line(stderr, "shadow-os: %s", line);
+}
+
+int error_report(const struct error *error)
+{
+    say("%s", error->message);
+    return STATUS_FAILED;
+}

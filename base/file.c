@@ -1,0 +1,215 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+
+int file_write_all(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
+        if (written < 0)
+            return -errno;
+        done += written;
+    }
+    return 0;
+}
+
+ssize_t file_read_full(int fd, void *buffer, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, (char *)buffer + done, size - done));
+        if (got < 0)
+            return -errno;
+        if (got == 0)
+            break;
+        done += got;
+    }
+    return (ssize_t)done;
+}
+
+ssize_t file_read_start(int directory, const char *path, char *buffer, size_t size)
+{
+    auto_close int fd = openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t length = fd < 0 ? -errno : file_read_full(fd, buffer, size - 1);
+    buffer[length < 0 ? 0 : length] = '\0';
+    return length;
+}
+
+ssize_t file_read_all(int fd, size_t limit, char **contents)
+{
+    auto_free char *buffer = NULL;
+    size_t length = 0;
+    for (size_t capacity = 8192;; capacity *= 2) {
+        buffer = must(realloc(buffer, capacity + 1));
+        ssize_t got = file_read_full(fd, buffer + length, capacity - length);
+        if (got < 0)
+            return got;
+        length += got;
+        if (length > limit)
+            return -EFBIG;
+        if (length < capacity)
+            break;
+    }
+    buffer[length] = '\0';
+    *contents = take_pointer(&buffer);
+    return (ssize_t)length;
+}
+
+int file_write_text(const char *path, const char *text)
+{
+    auto_close int fd = open(path, O_WRONLY | O_CLOEXEC);
+    return fd < 0 ? -errno : file_write_all(fd, text, strlen(text));
+}
+
+ssize_t file_read_link(int directory, const char *path, char *buffer, size_t size)
+{
+    ssize_t length = readlinkat(directory, path, buffer, size - 1);
+    buffer[length < 0 ? 0 : length] = '\0';
+    return length < 0 ? -errno : length;
+}
+
+static int copy_range(int from, int to, off_t start, off_t end)
+{
+    if (start > 0 && lseek(to, start, SEEK_SET) < 0)
+        return -errno;
+    while (start < end) {
+        ssize_t sent = sendfile(to, from, &start, end - start);
+        if (sent <= 0)
+            return sent < 0 ? -errno : 0;
+    }
+    return 0;
+}
+
+int file_copy_contents(int from, int to)
+{
+    struct stat status;
+    if (fstat(from, &status) < 0)
+        return -errno;
+    if (status.st_size == 0 || ioctl(to, FICLONE, from) == 0)
+        return 0;
+    for (off_t end = 0; end < status.st_size;) {
+        off_t start = lseek(from, end, SEEK_DATA);
+        if (start < 0 && errno == ENXIO)
+            return ftruncate(to, status.st_size) < 0 ? -errno : 0;
+        end = start < 0 ? -1 : lseek(from, start, SEEK_HOLE);
+        int result = end < 0 ? -errno : copy_range(from, to, start, end);
+        if (result < 0)
+            return result;
+    }
+    return 0;
+}
+
+void file_raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+int directory_open(int parent, const char *path)
+{
+    int fd = openat(parent, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return fd < 0 ? -errno : fd;
+}
+
+int directory_list(int directory, struct strings *names)
+{
+    _Alignas(struct dirent64) char buffer[32768];
+    if (lseek(directory, 0, SEEK_SET) < 0)
+        return -errno;
+    for (ssize_t size; (size = getdents64(directory, buffer, sizeof buffer));) {
+        if (size < 0)
+            return -errno;
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)(buffer + at);
+            if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+                strings_add(names, entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    strings_sort_unique(names);
+    return 0;
+}
+
+int directory_make(int parent, const char *path, mode_t mode)
+{
+    if (mkdirat(parent, path, mode) == 0 || errno == EEXIST)
+        return 0;
+    int result = -errno;
+    auto_free char *above = text_copy(path);
+    if (result != -ENOENT || !path_pop(above) || (result = directory_make(parent, above, mode)) < 0)
+        return result;
+    return mkdirat(parent, path, mode) == 0 || errno == EEXIST ? 0 : -errno;
+}
+
+struct removal {
+    int top;
+    unsigned hoisted;
+};
+
+static int remove_entry(struct removal *removal, int parent, const char *name, int depth);
+
+static int remove_children(struct removal *removal, int directory, int depth)
+{
+    auto_strings struct strings names = {0};
+    int result = directory_list(directory, &names);
+    for (size_t i = 0; i < names.count && result == 0; i++)
+        result = remove_entry(removal, directory, names.items[i], depth);
+    return result;
+}
+
+/* A tree can be deeper than we have descriptors or stack, so what lies deep moves to the top. */
+static int hoist(struct removal *removal, int parent, const char *name)
+{
+    for (;;) {
+        auto_free char *shallow = text_format(".deep-%u", removal->hoisted++);
+        if (renameat2(parent, name, removal->top, shallow, RENAME_NOREPLACE) == 0)
+            return 0;
+        if (errno != EEXIST)
+            return -errno;
+    }
+}
+
+static int remove_entry(struct removal *removal, int parent, const char *name, int depth)
+{
+    enum {
+        DEPTH_LIMIT = 64
+    };
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return 0;
+    if (errno != EISDIR)
+        return -errno;
+    if (unlinkat(parent, name, AT_REMOVEDIR) == 0)
+        return 0;
+    if (faccessat(parent, name, R_OK | W_OK | X_OK, 0) < 0 && fchmodat(parent, name, 0700, 0) < 0)
+        return -errno;
+    if (depth == DEPTH_LIMIT)
+        return hoist(removal, parent, name);
+
+    auto_close int directory = directory_open(parent, name);
+    if (directory < 0)
+        return directory;
+    if (depth == 0)
+        removal->top = directory;
+    unsigned hoisted;
+    do {
+        hoisted = removal->hoisted;
+        int result = remove_children(removal, directory, depth + 1);
+        if (result < 0)
+            return result;
+    } while (depth == 0 && removal->hoisted != hoisted);
+    return unlinkat(parent, name, AT_REMOVEDIR) < 0 ? -errno : 0;
+}
+
+int directory_remove(int parent, const char *name)
+{
+    return remove_entry(&(struct removal){0}, parent, name, 0);
+}

@@ -1,0 +1,43 @@
+/* Whole files and whole directories. These return -errno on failure. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/strings.h"
+
+int file_write_all(int fd, const void *data, size_t size);
+
+/* Reads until `size` bytes or the end. Returns how many. */
+ssize_t file_read_full(int fd, void *buffer, size_t size);
+
+/* Reads the start of a file into a buffer and ends it with a NUL. Returns the length. */
+ssize_t file_read_start(int directory, const char *path, char *buffer, size_t size);
+
+/* Reads all that is left into a new string. -EFBIG past `limit`. Returns the length. */
+ssize_t file_read_all(int fd, size_t limit, char **contents);
+
+/* Writes to a file that exists, such as a setting in /proc. */
+int file_write_text(const char *path, const char *text);
+
+/* Reads a link into a buffer and ends it with a NUL. Returns the length. */
+ssize_t file_read_link(int directory, const char *path, char *buffer, size_t size);
+
+/* Copies the contents of one regular file into an empty one: shared if the filesystem can, and with
+ * holes left as holes. */
+int file_copy_contents(int from, int to);
+
+/* Lets this process hold as many descriptors as it may: a walk holds some for each level. */
+void file_raise_descriptor_limit(void);
+
+/* Opens a directory for reading, unless its last component is a link. */
+int directory_open(int parent, const char *path);
+
+/* Adds the names in a directory, sorted, without "." and "..". */
+int directory_list(int directory, struct strings *names);
+
+/* Makes a directory and those above it that are missing. */
+int directory_make(int parent, const char *path, mode_t mode);
+
+/* Removes a file, or a tree of any depth. What is not there counts as removed. */
+int directory_remove(int parent, const char *name);

@@ -1,0 +1,43 @@
+#include "base/json.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+
+json_t *json_from_bytes(const char *bytes)
+{
+    if (!bytes)
+        return json_null();
+    auto_free char *text = escape_utf8(bytes);
+    return must(json_string(text));
+}
+
+json_t *json_from_strings(const struct strings *list)
+{
+    json_t *array = must(json_array());
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_from_bytes(list->items[i]));
+    return array;
+}
+
+char *json_to_bytes(const json_t *string)
+{
+    return json_is_string(string) ? escape_undo(json_string_value(string)) : NULL;
+}
+
+void json_to_strings(const json_t *array, struct strings *list)
+{
+    size_t index;
+    const json_t *item;
+    json_array_foreach(array, index, item)
+        if (json_is_string(item))
+            strings_take(list, json_to_bytes(item));
+}
+
+int json_print(FILE *stream, const json_t *document)
+{
+    /* ASCII, because JSON lets DEL and the C1 controls through, and it may end up on a terminal. */
+    size_t flags = JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6);
+    if (json_dumpf(document, stream, flags) < 0 || fputc('\n', stream) == EOF || fflush(stream))
+        return errno ? -errno : -EIO;
+    return 0;
+}

@@ -1,0 +1,19 @@
+/* The few things that every user of jansson here needs. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/strings.h"
+
+#define auto_json CLEANUP(json_decrefp)
+
+/* A JSON string for any bytes, through escape_utf8(); JSON's null for NULL. */
+json_t *json_from_bytes(const char *bytes);
+json_t *json_from_strings(const struct strings *list);
+
+/* The way back. What is not a string gives NULL, or is skipped. */
+char *json_to_bytes(const json_t *string);
+void json_to_strings(const json_t *array, struct strings *list);
+
+/* Writes a document and a newline. Returns -errno on failure. */
+int json_print(FILE *stream, const json_t *document);

@@ -1,0 +1,132 @@
+#include "base/path.h"
+
+#include <pwd.h>
+
+#include "base/memory.h"
+
+bool path_is_within(const char *path, const char *directory)
+{
+    size_t length = directory[1] ? strlen(directory) : 0;
+    return strncmp(path, directory, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+bool path_is_within_any(const char *path, const struct strings *directories)
+{
+    for (size_t i = 0; i < directories->count; i++)
+        if (path_is_within(path, directories->items[i]))
+            return true;
+    return false;
+}
+
+char *path_join(const char *directory, const char *name)
+{
+    name += name[0] == '/';
+    char *path = must(malloc(strlen(directory) + strlen(name) + 2));
+    char *end = stpcpy(path, directory);
+    if (name[0] && (end == path || end[-1] != '/'))
+        *end++ = '/';
+    stpcpy(end, name);
+    return path;
+}
+
+char *path_parent(const char *path)
+{
+    char *parent = text_copy(path);
+    path_pop(parent);
+    return parent;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_pop(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (!slash || text_equal(path, "/"))
+        return false;
+    slash[slash == path] = '\0';
+    return true;
+}
+
+const char *path_relative(const char *path)
+{
+    return path[1] ? path + 1 : ".";
+}
+
+void path_normalize(char *path)
+{
+    char *out = path;
+    for (const char *in = path + strspn(path, "/"); *in; in += strspn(in, "/")) {
+        size_t length = strcspn(in, "/");
+        if (length == 2 && in[0] == '.' && in[1] == '.') {
+            while (out > path && *--out != '/')
+                continue;
+        } else if (length != 1 || in[0] != '.') {
+            *out++ = '/';
+            memmove(out, in, length);
+            out += length;
+        }
+        in += length;
+    }
+    if (out == path)
+        *out++ = '/';
+    *out = '\0';
+}
+
+char *path_absolute(const char *path)
+{
+    auto_free char *base = path[0] == '/' ? text_copy("/") : getcwd(NULL, 0);
+    if (!base)
+        return NULL;
+    char *absolute = path_join(base, path);
+    path_normalize(absolute);
+    return absolute;
+}
+
+char *path_locate(const char *path)
+{
+    auto_free char *absolute = path_absolute(path);
+    if (!absolute)
+        return NULL;
+    auto_free char *existing = text_copy(absolute);
+    while (path_pop(existing)) {
+        auto_free char *real = realpath(existing, NULL);
+        if (real)
+            return path_join(real, absolute + strlen(existing));
+    }
+    return take_pointer(&absolute);
+}
+
+const char *path_account_home(void)
+{
+    static char *home;
+    const struct passwd *account = home ? NULL : getpwuid(getuid());
+    if (account && account->pw_dir[0] == '/')
+        home = text_copy(account->pw_dir);
+    return home;
+}
+
+const char *path_home(void)
+{
+    const char *home = getenv("HOME");
+    return home && home[0] == '/' ? home : path_account_home();
+}
+
+char *path_xdg(const char *variable, const char *below_home)
+{
+    const char *directory = getenv(variable);
+    if (directory && directory[0] == '/')
+        return path_join(directory, "shadow-os");
+    const char *home = path_home();
+    return home ? text_format("%s/%s/shadow-os", home, below_home) : NULL;
+}
+
+struct fd_path path_of_fd(int fd)
+{
+    struct fd_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", fd);
+    return path;
+}

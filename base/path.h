@@ -1,0 +1,45 @@
+/* Path names. Unless a function says otherwise, it looks at the text alone, and a path is absolute
+ * and normal: no ".", no "..", no doubled or trailing slash. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/strings.h"
+
+/* Whether `path` is `directory` or lies below it. */
+bool path_is_within(const char *path, const char *directory);
+bool path_is_within_any(const char *path, const struct strings *directories);
+
+char *path_join(const char *directory, const char *name);
+char *path_parent(const char *path);
+const char *path_name(const char *path);
+
+/* Drops the last component in place. Returns false at the root. */
+bool path_pop(char *path);
+
+/* The same path for use with a descriptor of its root: "a/b", or "." for the root itself. */
+const char *path_relative(const char *path);
+
+/* Makes any absolute path normal, in place. */
+void path_normalize(char *path);
+
+/* Makes any path absolute and normal, against the working directory. NULL if that is gone. */
+char *path_absolute(const char *path);
+
+/* Like path_absolute(), and follows the links among the directories that exist. The last component
+ * is left alone: it names the link and not its target. */
+char *path_locate(const char *path);
+
+/* $HOME, or else the account's home. NULL if there is neither. */
+const char *path_home(void);
+const char *path_account_home(void);
+
+/* "shadow-os" below the directory in an XDG variable, or below its default in the home. */
+char *path_xdg(const char *variable, const char *below_home);
+
+/* The name under which /proc offers one of our descriptors. */
+struct fd_path {
+    char text[32];
+};
+
+struct fd_path path_of_fd(int fd);

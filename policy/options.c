@@ -1,0 +1,197 @@
+#include "policy/options.h"
+
+#include <bsd/stdlib.h>
+#include <limits.h>
+
+#include "base/memory.h"
+
+enum option_kind {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_LIST,
+    OPTION_POLICY,
+};
+
+struct option_info {
+    const char *name;
+    char letter;
+    enum scope scope;
+    enum option_kind kind;
+    size_t offset;
+    const char *policy_key;
+    const char *value_name;
+    const char *help;
+};
+
+#define FLAG(member) OPTION_FLAG, offsetof(struct options, member), NULL, NULL
+#define TEXT(member, value) OPTION_TEXT, offsetof(struct options, member), NULL, value
+#define LIST(member, value) OPTION_LIST, offsetof(struct options, member), NULL, value
+#define POLICY(key, value) OPTION_POLICY, 0, key, value
+
+#define ANALYZED (SCOPE_RUN | SCOPE_TEST)
+#define RUNS (ANALYZED | SCOPE_TRACER)
+
+// clang-format off
+static const struct option_info table[] = {
+    {"headless", 0, ANALYZED, FLAG(headless), "give the program the terminal, or the pipes"},
+    {"config", 0, SCOPE_ANY, LIST(configs, "FILE"), "a policy; repeatable, later files on top"},
+    {"workspace", 'w', RUNS | SCOPE_DIFF | SCOPE_DISCARD, TEXT(workspace, "NAME"),
+     "use or continue this workspace"},
+    {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
+    {"reveal", 0, RUNS, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
+    {"keep-env", 0, RUNS, POLICY("runtime.keep_env", "NAME"), "keep a secret variable"},
+    {"watch", 0, RUNS, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
+    {"timeout", 0, RUNS, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
+    {"record", 0, RUNS, TEXT(record, "FILE"), "write a recording"},
+    {"report", 0, ANALYZED, TEXT(report, "FILE"), "write the report: JSON for *.json, else text"},
+    {"fail-on", 0, SCOPE_TEST, TEXT(fail_on, "VERDICT"),
+     "test: exit with 1 from this verdict up (suspicious)"},
+    {"quiet", 'q', RUNS, FLAG(quiet), "no closing summary"},
+    {"stat", 0, SCOPE_DIFF, FLAG(stat), "diff: one line for each change"},
+    {"json", 0, SCOPE_LIST, FLAG(json), "list: print JSON"},
+    {"all", 0, SCOPE_DISCARD, FLAG(all), "discard: every workspace that is not in use"},
+    {"help", 'h', SCOPE_ANY, FLAG(help), "print this help"},
+    {"version", 'V', SCOPE_ANY, FLAG(version), "print the version"},
+
+    {"ring-fd", 0, 0, TEXT(ring_fd, "FD")},
+    {"workspace-fd", 0, 0, TEXT(workspace_fd, "FD")},
+    {"testing", 0, 0, FLAG(testing)},
+};
+// clang-format on
+
+static int fail_unknown(const char *name, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].help)
+            suggestion_offer(&suggestion, table[i].name);
+    if (suggestion.distance <= strlen(suggestion.nearest) / 3)
+        return error_set(error, "unknown option --%s; did you mean --%s?", name,
+                         suggestion.nearest);
+    return error_set(error, "unknown option --%s; --help lists the options", name);
+}
+
+static void store(struct options *options, const struct option_info *info, const char *value)
+{
+    void *member = (char *)options + info->offset;
+    *array_push(options) = (struct option_use){info, value};
+    switch (info->kind) {
+    case OPTION_FLAG:
+        *(bool *)member = true;
+        break;
+    case OPTION_TEXT:
+        *(const char **)member = value;
+        break;
+    case OPTION_LIST:
+        strings_add(member, value);
+        break;
+    case OPTION_POLICY:
+        break;
+    }
+}
+
+/* `attached` is a value in the option's own word, if there is one. */
+static int take(struct options *options, const struct option_info *info, const char *attached,
+                char ***argv, struct error *error)
+{
+    const char *value = attached;
+    if (!info->value_name && attached)
+        return error_set(error, "--%s takes no value", info->name);
+    if (info->value_name && !attached && **argv && !text_starts_with(**argv, "--"))
+        value = *(*argv)++;
+    if (info->value_name && (!value || !value[0]))
+        return error_set(error, "--%s needs a value: %s", info->name, info->value_name);
+    store(options, info, value);
+    return 0;
+}
+
+static int parse_long(struct options *options, const char *word, char ***argv, struct error *error)
+{
+    const char *end = strchrnul(word, '=');
+    auto_free char *name = must(strndup(word, end - word));
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (text_equal(table[i].name, name))
+            return take(options, &table[i], *end ? end + 1 : NULL, argv, error);
+    return fail_unknown(name, error);
+}
+
+static int parse_letters(struct options *options, const char *letters, char ***argv,
+                         struct error *error)
+{
+    for (const char *at = letters; *at; at++) {
+        const struct option_info *info = table;
+        while (info->letter != *at)
+            if (++info == table + COUNT_OF(table))
+                return error_set(error, "unknown option -%c; --help lists the options", *at);
+        if (info->value_name)
+            return take(options, info, at[1] ? at + 1 : NULL, argv, error);
+        store(options, info, NULL);
+    }
+    return 0;
+}
+
+int options_parse(struct options *options, char ***argv, struct error *error)
+{
+    while (!options->ended && **argv && (**argv)[0] == '-' && (**argv)[1]) {
+        const char *word = *(*argv)++;
+        if (text_equal(word, "--"))
+            options->ended = true;
+        else if ((word[1] == '-' ? parse_long(options, word + 2, argv, error)
+                                 : parse_letters(options, word + 1, argv, error)) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+int options_check(const struct options *options, enum scope scope, const char *command,
+                  struct error *error)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (!(options->items[i].info->scope & scope))
+            return error_set(error, "--%s is not an option of %s", option_name(&options->items[i]),
+                             command);
+    return 0;
+}
+
+const char *option_name(const struct option_use *use)
+{
+    return use->info->name;
+}
+
+const char *option_policy_key(const struct option_use *use)
+{
+    return use->info->policy_key;
+}
+
+int option_descriptor(const char *value)
+{
+    int fd = value ? (int)strtonum(value, 1, INT_MAX, NULL) : 0;
+    return fd ? fd : -1;
+}
+
+void options_hand_on(const struct options *options, struct strings *argv)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        const struct option_use *use = &options->items[i];
+        strings_take(argv, use->value ? text_format("--%s=%s", use->info->name, use->value)
+                                      : text_format("--%s", use->info->name));
+    }
+}
+
+void options_print_help(FILE *stream, enum scope scope)
+{
+    for (const struct option_info *info = table; info < table + COUNT_OF(table); info++) {
+        if (!(info->scope & scope))
+            continue;
+        const char letter[] = {'-', info->letter, ',', '\0'};
+        auto_free char *form = text_format("%3s --%s %s", info->letter ? letter : "", info->name,
+                                           info->value_name ? info->value_name : "");
+        fprintf(stream, "  %-26s %s\n", form, info->help);
+    }
+}
+
+void options_free(struct options *options)
+{
+    free(options->items);
+    strings_free(&options->configs);
+}

@@ -1,0 +1,68 @@
+/* The command line. All the processes read it with this one table, and shadow-os hands its own on
+ * to those that it starts. An option that names a policy key is the policy's top layer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+/* The commands that an option is for. */
+enum scope {
+    SCOPE_RUN = 1 << 0,
+    SCOPE_TEST = 1 << 1,
+    SCOPE_TRACER = 1 << 2,
+    SCOPE_DIFF = 1 << 3,
+    SCOPE_DISCARD = 1 << 4,
+    SCOPE_LIST = 1 << 5,
+    SCOPE_DOCTOR = 1 << 6,
+    SCOPE_ANY = (1 << 16) - 1,
+};
+
+struct option_info;
+
+struct option_use {
+    const struct option_info *info;
+    const char *value;
+};
+
+struct options {
+    struct option_use *items; /* in the order given */
+    size_t count;
+    bool ended; /* by "--" */
+
+    struct strings configs;
+    const char *workspace;
+    const char *record;
+    const char *report;
+    const char *fail_on;
+    bool headless, remove, quiet, help, version;
+    bool stat, json, all;
+
+    /* Set by shadow-os for the processes that it starts. */
+    const char *ring_fd;
+    const char *workspace_fd;
+    bool testing;
+};
+
+/* Reads options up to the first word that is not one, and moves `*argv` there. */
+int options_parse(struct options *options, char ***argv, struct error *error);
+
+/* Fails if an option was given that is not for this command. */
+int options_check(const struct options *options, enum scope scope, const char *command,
+                  struct error *error);
+
+const char *option_name(const struct option_use *use);
+
+/* The policy key that the option sets, or NULL. */
+const char *option_policy_key(const struct option_use *use);
+
+/* The descriptor that one of shadow-os's own options names, or -1. */
+int option_descriptor(const char *value);
+
+/* Adds the options to another process's command line. */
+void options_hand_on(const struct options *options, struct strings *argv);
+
+void options_print_help(FILE *stream, enum scope scope);
+void options_free(struct options *options);

@@ -1,0 +1,207 @@
+#include "shm/record.h"
+
+#include <msgpack.h>
+
+#include "base/memory.h"
+
+struct field {
+    uint16_t offset; /* never 0, which is where the type lies */
+    bool is_bytes;
+};
+
+enum {
+    FIELD_LIMIT = 24
+};
+
+#define FIELD(member)                                                                              \
+    {                                                                                              \
+        offsetof(struct record, member),                                                           \
+            __builtin_types_compatible_p(typeof(((struct record *)0)->member), struct bytes)       \
+    }
+
+// clang-format off
+static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
+    [RECORD_START] = {FIELD(start.command), FIELD(start.directory), FIELD(start.home),
+                      FIELD(start.wall_time), FIELD(start.init_host_pid), FIELD(start.cores),
+                      FIELD(start.memory_bytes)},
+    [RECORD_PLACE] = {FIELD(place.kind), FIELD(place.name), FIELD(place.purpose),
+                      FIELD(place.owners)},
+    [RECORD_SPAWN] = {FIELD(spawn.pid), FIELD(spawn.parent), FIELD(spawn.host_pid)},
+    [RECORD_EXEC] = {FIELD(exec.pid), FIELD(exec.exe), FIELD(exec.argv), FIELD(exec.truncated)},
+    [RECORD_SYSCALL] = {FIELD(syscall.pid), FIELD(syscall.tid), FIELD(syscall.number),
+                        FIELD(syscall.args[0]), FIELD(syscall.args[1]), FIELD(syscall.args[2]),
+                        FIELD(syscall.args[3]), FIELD(syscall.args[4]), FIELD(syscall.args[5]),
+                        FIELD(syscall.result), FIELD(syscall.flags), FIELD(syscall.rule),
+                        FIELD(syscall.paths[0].given), FIELD(syscall.paths[0].base),
+                        FIELD(syscall.paths[1].given), FIELD(syscall.paths[1].base),
+                        FIELD(syscall.opened), FIELD(syscall.data)},
+    [RECORD_EXIT] = {FIELD(exit.pid), FIELD(exit.status), FIELD(exit.ended_by_us)},
+    [RECORD_END] = {FIELD(end.reason), FIELD(end.exit_status), FIELD(end.cpu_time),
+                    FIELD(end.largest_process_bytes)},
+    [RECORD_SAMPLE] = {FIELD(sample.memory_bytes), FIELD(sample.cpu_percent)},
+    [RECORD_CHANGE] = {FIELD(change.path), FIELD(change.old_mode), FIELD(change.new_mode),
+                       FIELD(change.size), FIELD(change.flags)},
+};
+// clang-format on
+
+enum {
+    LEADING_ITEMS = 2
+}; /* the type and the time */
+
+static void *field_in(const struct record *record, const struct field *field)
+{
+    return (char *)record + field->offset;
+}
+
+static size_t count_fields(enum record_type type)
+{
+    size_t count = 0;
+    while (count < FIELD_LIMIT && schema[type][count].offset)
+        count++;
+    return count;
+}
+
+size_t record_bound(const struct record *record)
+{
+    enum {
+        ARRAY_HEADER = 3,
+        BYTES_HEADER = 5,
+        INTEGER = 9
+    };
+    size_t bound = ARRAY_HEADER + LEADING_ITEMS * INTEGER;
+    for (const struct field *field = schema[record->type]; field->offset; field++) {
+        const struct bytes *bytes = field_in(record, field);
+        bound += field->is_bytes ? BYTES_HEADER + bytes->size : INTEGER;
+    }
+    return bound;
+}
+
+static int append(void *cursor, const char *data, size_t size)
+{
+    char **end = cursor;
+    if (size)
+        *end = mempcpy(*end, data, size);
+    return 0;
+}
+
+/* Flattened, so that the packer's calls through its callback become plain stores. */
+__attribute__((flatten)) size_t record_pack(const struct record *record, void *buffer)
+{
+    char *end = buffer;
+    msgpack_packer packer = {.data = &end, .callback = append};
+    msgpack_pack_array(&packer, LEADING_ITEMS + count_fields(record->type));
+    msgpack_pack_int(&packer, record->type);
+    msgpack_pack_int64(&packer, record->time);
+    for (const struct field *field = schema[record->type]; field->offset; field++) {
+        if (field->is_bytes) {
+            const struct bytes *bytes = field_in(record, field);
+            msgpack_pack_bin(&packer, bytes->size);
+            msgpack_pack_bin_body(&packer, bytes->data, bytes->size);
+        } else {
+            msgpack_pack_int64(&packer, *(const int64_t *)field_in(record, field));
+        }
+    }
+    return end - (char *)buffer;
+}
+
+int record_send(struct ring *ring, const struct record *record)
+{
+    void *slot = ring_reserve(ring, record_bound(record));
+    if (!slot)
+        return -errno;
+    ring_publish(slot, record_pack(record, slot));
+    return 0;
+}
+
+struct reader {
+    const uint8_t *data;
+    size_t size;
+    size_t offset;
+};
+
+/* msgpack-c allocates for whatever count a container claims. A record is flat, so we take the outer
+ * count here and show the library nothing but integers and bytes, for which it allocates nothing.
+ */
+static int read_count(struct reader *reader)
+{
+    enum {
+        FIXED_ARRAY = 0x90,
+        ARRAY_16 = 0xdc
+    };
+    if (reader->size >= 1 && (reader->data[0] & 0xf0) == FIXED_ARRAY) {
+        reader->offset = 1;
+        return reader->data[0] & 0x0f;
+    }
+    if (reader->size >= 3 && reader->data[0] == ARRAY_16) {
+        reader->offset = 3;
+        return reader->data[1] << 8 | reader->data[2];
+    }
+    return -1;
+}
+
+static bool read_scalar(struct reader *reader, msgpack_object *item)
+{
+    if (reader->offset >= reader->size)
+        return false;
+    uint8_t tag = reader->data[reader->offset];
+    if ((tag >= 0x80 && tag <= 0x9f) || (tag >= 0xdc && tag <= 0xdf))
+        return false;
+    msgpack_zone unused;
+    return msgpack_unpack((const char *)reader->data, reader->size, &reader->offset, &unused,
+                          item) > MSGPACK_UNPACK_CONTINUE;
+}
+
+static bool read_integer(struct reader *reader, int64_t *value)
+{
+    msgpack_object item;
+    if (!read_scalar(reader, &item) || (item.type != MSGPACK_OBJECT_POSITIVE_INTEGER &&
+                                        item.type != MSGPACK_OBJECT_NEGATIVE_INTEGER))
+        return false;
+    *value = item.via.i64;
+    return true;
+}
+
+static bool read_bytes(struct reader *reader, struct bytes *value)
+{
+    msgpack_object item;
+    if (!read_scalar(reader, &item) || item.type != MSGPACK_OBJECT_BIN)
+        return false;
+    *value = (struct bytes){item.via.bin.ptr, item.via.bin.size};
+    return true;
+}
+
+ssize_t record_unpack(const void *packed, size_t size, struct record *record)
+{
+    struct reader reader = {packed, size};
+    int64_t type;
+    memset(record, 0, sizeof *record);
+    int count = read_count(&reader) - LEADING_ITEMS;
+    if (count < 0 || !read_integer(&reader, &type) || !read_integer(&reader, &record->time))
+        return -1;
+    record->type = type > 0 && type < RECORD_TYPE_LIMIT ? type : 0;
+
+    for (const struct field *field = schema[record->type]; field->offset && count;
+         field++, count--) {
+        void *value = field_in(record, field);
+        if (!(field->is_bytes ? read_bytes(&reader, value) : read_integer(&reader, value)))
+            return -1;
+    }
+    for (msgpack_object unknown; count; count--)
+        if (!read_scalar(&reader, &unknown))
+            return -1;
+    return (ssize_t)reader.offset;
+}
+
+char *bytes_copy(struct bytes bytes)
+{
+    return must(strndup(bytes.size ? bytes.data : "", bytes.size));
+}
+
+void bytes_split(struct bytes bytes, struct strings *list)
+{
+    for (size_t at = 0; at < bytes.size;) {
+        char *item = bytes_copy((struct bytes){bytes.data + at, bytes.size - at});
+        at += strlen(item) + 1;
+        strings_take(list, item);
+    }
+}

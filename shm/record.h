@@ -1,0 +1,180 @@
+/* The schema: all that the tracer and the collectors know, and all that the judge is told.
+ *
+ * A record is one flat msgpack array: its type, its time, then its fields in the order below.
+ * Recordings outlive releases, so types, fields and enumerators are only ever added at the end. A
+ * reader skips what it does not know, and takes a field that is missing as zero or empty. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/strings.h"
+#include "shm/ring.h"
+#include "shm/syscalls.h"
+
+/* Bytes of any kind, which the record borrows. They do not end in a NUL. */
+struct bytes {
+    const char *data;
+    size_t size;
+};
+
+enum {
+    RECORD_ARGV_LIMIT = 128 << 10, /* a longer command line is cut, and marked */
+    RECORD_FIRST_PID = 2,          /* the sandbox's init is 1 */
+};
+
+enum record_type {
+    RECORD_START = 1,
+    RECORD_PLACE,
+    RECORD_SPAWN,
+    RECORD_EXEC,
+    RECORD_SYSCALL,
+    RECORD_EXIT,
+    RECORD_END,
+    RECORD_SAMPLE,
+    RECORD_CHANGE,
+    RECORD_TYPE_LIMIT,
+};
+
+/* The sandbox stands and the command is about to run. */
+struct record_start {
+    struct bytes command; /* each argument ends in a NUL */
+    struct bytes directory;
+    struct bytes home;
+    int64_t wall_time; /* nanoseconds since 1970 */
+    int64_t init_host_pid;
+    int64_t cores;
+    int64_t memory_bytes;
+};
+
+enum place_kind {
+    PLACE_SECRET,        /* where a secret would be kept, though there is none */
+    PLACE_HIDDEN_SECRET, /* a secret that is there, and hidden */
+    PLACE_HIDDEN_VARIABLE,
+    PLACE_EMPTY,   /* a mount that cannot be overlaid, and appears empty */
+    PLACE_REBUILT, /* a directory with a mount below it */
+};
+
+/* Something that is not inside as it is outside. */
+struct record_place {
+    int64_t kind;
+    struct bytes name;    /* a path, or a variable's name */
+    struct bytes purpose; /* what kind of secret it is, or the type of filesystem */
+    struct bytes owners;  /* the programs whose secret it is, with spaces between */
+};
+
+/* A new process. Pids are the sandbox's own unless they are called host pids. */
+struct record_spawn {
+    int64_t pid;
+    int64_t parent;
+    int64_t host_pid;
+};
+
+struct record_exec {
+    int64_t pid;
+    struct bytes exe;
+    struct bytes argv; /* each argument ends in a NUL */
+    int64_t truncated;
+};
+
+enum syscall_flag {
+    SYSCALL_UNFINISHED = 1 << 0, /* the task ended inside the call, so there is no result */
+    SYSCALL_FOREIGN = 1 << 1,    /* the number is from the i386 or x32 table */
+    SYSCALL_REFUSED = 1 << 2,    /* the call did not run, because of `rule` */
+};
+
+/* A path as the program gave it, and the directory that a relative one starts from. */
+struct record_path {
+    struct bytes given;
+    struct bytes base;
+};
+
+struct record_syscall {
+    int64_t pid;
+    int64_t tid;
+    int64_t number;
+    int64_t args[SYSCALL_ARGS];
+    int64_t result; /* -errno on failure */
+    int64_t flags;
+    struct bytes rule; /* the rule that the call breaks, if any */
+    struct record_path paths[2];
+    struct bytes opened; /* the real path of the descriptor that an open returned */
+    struct bytes data;   /* the call's socket address, or its struct open_how */
+};
+
+struct record_exit {
+    int64_t pid;
+    int64_t status;      /* as from wait(2) */
+    int64_t ended_by_us; /* it was still running when the run ended */
+};
+
+enum end_reason {
+    END_EXITED,
+    END_TIMEOUT,
+    END_POLICY,
+    END_NOT_STARTED, /* the command was not found, or cannot be executed */
+};
+
+/* The tracer's last record. A run without one is incomplete. */
+struct record_end {
+    int64_t reason;
+    int64_t exit_status;
+    int64_t cpu_time;              /* of all processes, in nanoseconds */
+    int64_t largest_process_bytes; /* the peak resident size of any one */
+};
+
+/* What all processes used together, lately. */
+struct record_sample {
+    int64_t memory_bytes;
+    int64_t cpu_percent;
+};
+
+/* One entry of the change set, as in struct change. */
+struct record_change {
+    struct bytes path;
+    int64_t old_mode;
+    int64_t new_mode;
+    int64_t size;
+    int64_t flags;
+};
+
+struct record {
+    enum record_type type;
+    int64_t time; /* nanoseconds since the tracer began */
+    union {
+        struct record_start start;
+        struct record_place place;
+        struct record_spawn spawn;
+        struct record_exec exec;
+        struct record_syscall syscall;
+        struct record_exit exit;
+        struct record_end end;
+        struct record_sample sample;
+        struct record_change change;
+    };
+};
+
+/* An upper bound on the size of the packed record. */
+size_t record_bound(const struct record *record);
+
+/* Packs into a buffer of at least record_bound() bytes, and returns the length. */
+size_t record_pack(const struct record *record, void *buffer);
+
+/* Packs in place on the ring. Returns -errno on failure. */
+int record_send(struct ring *ring, const struct record *record);
+
+/* Unpacks bytes that nobody vouches for; the record borrows from them. Returns the length that it
+ * took, or -1. A record of an unknown type comes back with type 0. */
+ssize_t record_unpack(const void *packed, size_t size, struct record *record);
+
+static inline struct bytes bytes_of(const char *text)
+{
+    return (struct bytes){text, text ? strlen(text) : 0};
+}
+
+/* A new string with these bytes, up to the first NUL. */
+char *bytes_copy(struct bytes bytes);
+
+/* Adds each of the strings that lie end to end in these bytes. */
+void bytes_split(struct bytes bytes, struct strings *list);

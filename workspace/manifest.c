@@ -1,0 +1,65 @@
+#include "workspace/manifest.h"
+
+#include <fcntl.h>
+
+#include "base/json.h"
+
+#define FILE_NAME "manifest.json"
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+int manifest_read(int directory, struct manifest *manifest, struct error *error)
+{
+    int fd = openat(directory, FILE_NAME, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    auto_fclose FILE *stream = fd < 0 ? NULL : fdopen(fd, "r");
+    if (!stream) {
+        error_describe(error, errno, "cannot read " FILE_NAME);
+        return errno == ENOENT ? -ENOENT : -EIO;
+    }
+    json_error_t syntax;
+    auto_json json_t *document = json_loadf(stream, 0, &syntax);
+    json_int_t version = json_integer_value(json_object_get(document, "version"));
+    if (version > FORMAT_VERSION)
+        return error_set(error, "it has format %lld, from a newer shadow-os", version);
+
+    json_int_t started;
+    json_t *command, *working, *home, *hidden;
+    if (!document || json_unpack_ex(document, &syntax, 0, "{s:I, s:o, s:o, s:o, s:I, s:o}",
+                                    "version", &version, "command", &command, "directory", &working,
+                                    "home", &home, "started", &started, "hidden", &hidden) < 0)
+        return error_set(error, FILE_NAME " is damaged: %s", syntax.text);
+
+    manifest_free(manifest);
+    json_to_strings(command, &manifest->command);
+    json_to_strings(hidden, &manifest->hidden);
+    manifest->directory = json_to_bytes(working);
+    manifest->home = json_to_bytes(home);
+    manifest->started = started;
+    return 0;
+}
+
+int manifest_write(int directory, const struct manifest *manifest, struct error *error)
+{
+    auto_json json_t *document = json_pack(
+        "{s:i, s:o, s:o, s:o, s:I, s:o}", "version", FORMAT_VERSION, "command",
+        json_from_strings(&manifest->command), "directory", json_from_bytes(manifest->directory),
+        "home", json_from_bytes(manifest->home), "started", (json_int_t)manifest->started, "hidden",
+        json_from_strings(&manifest->hidden));
+    int fd = openat(directory, FILE_NAME ".new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    auto_fclose FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!stream || json_print(stream, document) < 0 ||
+        renameat(directory, FILE_NAME ".new", directory, FILE_NAME) < 0)
+        return error_errno(error, "cannot write " FILE_NAME);
+    return 0;
+}
+
+void manifest_free(struct manifest *manifest)
+{
+    strings_free(&manifest->command);
+    strings_free(&manifest->hidden);
+    free(manifest->directory);
+    free(manifest->home);
+    *manifest = (struct manifest){0};
+}

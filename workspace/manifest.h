@@ -1,0 +1,23 @@
+/* manifest.json: what a workspace has to remember besides its files. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+struct manifest {
+    struct strings command; /* of the latest run, as are the next three */
+    char *directory;
+    char *home;
+    int64_t started;       /* nanoseconds since 1970 */
+    struct strings hidden; /* the real paths that the program could not see */
+};
+
+/* Reads the manifest in a directory. -ENOENT if there is none. */
+int manifest_read(int directory, struct manifest *manifest, struct error *error);
+
+/* Replaces it atomically. */
+int manifest_write(int directory, const struct manifest *manifest, struct error *error);
+
+void manifest_free(struct manifest *manifest);

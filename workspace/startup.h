@@ -1,0 +1,8 @@
+/* Start-up files and hooks: the files that make something run later, unasked. */
+#pragma once
+
+#include "workspace/change.h"
+
+/* What kind of start-up file a change writes, such as "shell start-up file", or NULL. `home` may be
+ * NULL. */
+const char *startup_kind(const struct change *change, const char *home);

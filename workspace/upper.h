@@ -1,0 +1,26 @@
+/* How overlayfs writes things down in an upper layer that is mounted with `userxattr`. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+/* The program can neither see nor set attributes with this prefix. */
+#define UPPER_ATTRIBUTE_PREFIX "user.overlay."
+
+/* A whiteout stands for a path that was removed. */
+static inline bool upper_is_whiteout(const struct stat *status)
+{
+    return S_ISCHR(status->st_mode) && status->st_rdev == 0;
+}
+
+/* An opaque directory was removed and made again: nothing of the old one shows through. */
+bool upper_is_opaque(int directory);
+
+enum upper_state {
+    UPPER_ABSENT,   /* the host's version shows */
+    UPPER_MERGED,   /* a directory, through which the host's shows */
+    UPPER_REPLACED, /* the path, or a directory above it, was removed or replaced */
+};
+
+/* What a workspace, given by its directory, has done to a path. */
+enum upper_state upper_look(int workspace, const char *path);
