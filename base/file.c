@@ -107,6 +107,13 @@ int file_copy_contents(int from, int to)
     return 0;
 }
 
+void file_fill_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            _exit(STATUS_FAILED);
+}
+
 void file_raise_descriptor_limit(void)
 {
     struct rlimit limit;

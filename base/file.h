@@ -27,6 +27,10 @@ ssize_t file_read_link(int directory, const char *path, char *buffer, size_t siz
  * holes left as holes. */
 int file_copy_contents(int from, int to);
 
+/* Opens /dev/null on each standard descriptor that is closed, so that no file of ours lands there.
+ */
+void file_fill_standard_descriptors(void);
+
 /* Lets this process hold as many descriptors as it may: a walk holds some for each level. */
 void file_raise_descriptor_limit(void);
 

@@ -18,6 +18,14 @@ bool path_is_within_any(const char *path, const struct strings *directories)
     return false;
 }
 
+bool path_holds_any(const char *directory, const struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (path_is_within(paths->items[i], directory))
+            return true;
+    return false;
+}
+
 char *path_join(const char *directory, const char *name)
 {
     name += name[0] == '/';
@@ -98,6 +106,13 @@ char *path_locate(const char *path)
             return path_join(real, absolute + strlen(existing));
     }
     return take_pointer(&absolute);
+}
+
+void path_add_real(struct strings *list, const char *path)
+{
+    char *real = path ? realpath(path, NULL) : NULL;
+    if (real)
+        strings_take(list, real);
 }
 
 const char *path_account_home(void)

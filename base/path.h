@@ -9,6 +9,7 @@
 /* Whether `path` is `directory` or lies below it. */
 bool path_is_within(const char *path, const char *directory);
 bool path_is_within_any(const char *path, const struct strings *directories);
+bool path_holds_any(const char *directory, const struct strings *paths);
 
 char *path_join(const char *directory, const char *name);
 char *path_parent(const char *path);
@@ -29,6 +30,9 @@ char *path_absolute(const char *path);
 /* Like path_absolute(), and follows the links among the directories that exist. The last component
  * is left alone: it names the link and not its target. */
 char *path_locate(const char *path);
+
+/* Adds the real path of something that exists. NULL adds nothing either. */
+void path_add_real(struct strings *list, const char *path);
 
 /* $HOME, or else the account's home. NULL if there is neither. */
 const char *path_home(void);

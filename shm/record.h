@@ -113,7 +113,7 @@ enum end_reason {
     END_EXITED,
     END_TIMEOUT,
     END_POLICY,
-    END_NOT_STARTED, /* the command was not found, or cannot be executed */
+    END_FAILED, /* the command could not be run, or not to its end; the tracer has said why */
 };
 
 /* The tracer's last record. A run without one is incomplete. */

@@ -39,6 +39,12 @@ void recording_add(struct recording *recording, const void *packed, size_t lengt
     compress(recording, (ZSTD_inBuffer){packed, length, 0}, ZSTD_e_continue);
 }
 
+void recording_add_record(struct recording *recording, const struct record *record)
+{
+    auto_free void *packed = allocate(record_bound(record));
+    recording_add(recording, packed, record_pack(record, packed));
+}
+
 static int add_packed(void *recording, const char *packed, size_t length)
 {
     recording_add(recording, packed, length);

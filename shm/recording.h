@@ -1,9 +1,7 @@
 /* Writes a recording: one zstd stream of a header and then every record, as packed. */
 #pragma once
 
-#include <stddef.h>
-
-#include "base/error.h"
+#include "shm/record.h"
 
 struct recording;
 
@@ -11,6 +9,7 @@ int recording_create(const char *path, struct recording **recording, struct erro
 
 /* A failure is kept for recording_finish(): a full disk must not stop the ring from draining. */
 void recording_add(struct recording *recording, const void *packed, size_t length);
+void recording_add_record(struct recording *recording, const struct record *record);
 
 /* Ends the stream and frees the recording. */
 int recording_finish(struct recording *recording, struct error *error);

@@ -27,6 +27,19 @@ char *changes_tally(const struct changes *changes)
     return text_copy(tally);
 }
 
+struct record change_to_record(const struct change *change)
+{
+    return (struct record){RECORD_CHANGE,
+                           .change = {bytes_of(change->path), change->old_mode, change->new_mode,
+                                      change->size, change->flags}};
+}
+
+void changes_add_record(struct changes *changes, const struct record_change *record)
+{
+    *array_push(changes) = (struct change){bytes_copy(record->path), record->old_mode,
+                                           record->new_mode, record->size, record->flags};
+}
+
 void changes_free(struct changes *changes)
 {
     for (size_t i = 0; i < changes->count; i++)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
+#include "shm/record.h"
 
 /* Recordings hold these values. */
 enum change_flag {
@@ -57,5 +58,9 @@ const char *change_type_name(mode_t mode);
 
 /* Such as "3 created, 1 deleted", as a new string. */
 char *changes_tally(const struct changes *changes);
+
+/* The record borrows the change's path. */
+struct record change_to_record(const struct change *change);
+void changes_add_record(struct changes *changes, const struct record_change *record);
 
 void changes_free(struct changes *changes);

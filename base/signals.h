@@ -1,0 +1,15 @@
+/* How signals travel between shadow-os, which the caller sees, and the tracer, which has the
+ * program. */
+#pragma once
+
+#include <signal.h>
+
+/* Carries another signal's number. To the tracer: pass this on. To shadow-os: stop with this. */
+#define SIGNAL_ENVELOPE (SIGRTMAX - 1)
+
+/* The signals that a caller may mean for the program. */
+void signals_for_program(sigset_t *set);
+
+/* Stops this process as that signal would, blocked or not. Returns when it is continued, which is
+ * at once in an orphaned process group. */
+void signals_stop_self(int signal);

@@ -1,0 +1,102 @@
+#include "tracer/alone.h"
+
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/words.h"
+#include "shm/recording.h"
+#include "tracer/run.h"
+#include "workspace/scan.h"
+
+struct alone {
+    struct ring ring;
+    struct workspace workspace;
+    struct recording *recording;
+    pthread_t drain;
+    bool draining;
+};
+
+static void *drain_ring(void *argument)
+{
+    struct alone *alone = argument;
+    do {
+        size_t length;
+        for (const void *packed; (packed = ring_next(&alone->ring, &length));)
+            if (alone->recording)
+                recording_add(alone->recording, packed, length);
+    } while (ring_wait(&alone->ring, SECOND));
+    return NULL;
+}
+
+static int start_draining(void *context, struct error *error)
+{
+    struct alone *alone = context;
+    int failure = pthread_create(&alone->drain, NULL, drain_ring, alone);
+    alone->draining = !failure;
+    return failure ? error_code(error, -failure, "cannot start a thread") : 0;
+}
+
+static void summarize(const struct run *run, const struct workspace *workspace,
+                      const struct changes *changes, bool kept)
+{
+    auto_free char *tally = changes_tally(changes);
+    if (run->end_reason == END_TIMEOUT)
+        say("the time limit ended the run");
+    else if (run->end_reason == END_POLICY)
+        say("the policy ended the run");
+    else if (run->stragglers)
+        say("ended %s still running", words_count(run->stragglers, "process", "processes").text);
+    if (kept)
+        say("%s; see `shadow-os diff --stat -w %s`", tally, workspace->name);
+}
+
+static int settle(struct alone *alone, const struct options *options, const struct run *run,
+                  struct error *error)
+{
+    auto_changes struct changes changes = {0};
+    if (scan_changes(&alone->workspace, &changes, error) < 0)
+        return -1;
+    for (size_t i = 0; alone->recording && i < changes.count; i++) {
+        struct record record = change_to_record(&changes.items[i]);
+        recording_add_record(alone->recording, &record);
+    }
+    bool keep = changes.count && !options->remove;
+    if (!options->quiet)
+        summarize(run, &alone->workspace, &changes, keep);
+    return workspace_end(&alone->workspace, keep, error);
+}
+
+static int prepare(struct alone *alone, const struct options *options, const struct policy *policy,
+                   char *const *command, struct error *error)
+{
+    auto_store struct store store = {0};
+    if (store_locate(&store, policy->state_directory, error) < 0 ||
+        (options->record && recording_create(options->record, &alone->recording, error) < 0) ||
+        ring_create(&alone->ring, policy->ring_size_mb << 20, error) < 0)
+        return -1;
+    return workspace_begin(&alone->workspace, &store, options->workspace, command, error);
+}
+
+int alone_run(const struct options *options, struct policy *policy, char *const *command)
+{
+    struct error error;
+    struct alone alone = {.ring.fd = -1, .workspace = WORKSPACE_CLOSED};
+    struct run run = {{command, &alone.workspace}, &alone.ring, 0, start_draining, &alone};
+    int status;
+    if (prepare(&alone, options, policy, command, &error) < 0) {
+        status = error_report(&error);
+        workspace_abandon(&alone.workspace);
+    } else {
+        status = run_command(&run, policy);
+        if (alone.draining)
+            pthread_join(alone.drain, NULL);
+        if (settle(&alone, options, &run, &error) < 0)
+            status = error_report(&error);
+    }
+    if (alone.recording && recording_finish(alone.recording, &error) < 0)
+        status = error_report(&error);
+    ring_destroy(&alone.ring);
+    workspace_close(&alone.workspace);
+    return status;
+}

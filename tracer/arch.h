@@ -1,0 +1,18 @@
+/* All that the tracer knows about one architecture's registers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Offsets for PTRACE_PEEKUSER and PTRACE_POKEUSER. */
+struct arch_registers {
+    size_t number; /* of the call in progress; -1 outside one */
+    size_t result;
+    size_t args[6];
+};
+
+extern const struct arch_registers arch_registers;
+
+/* Whether a call came in by another ABI, whose numbers mean something else. */
+bool arch_is_foreign(uint32_t audit_arch, int64_t number);

@@ -1,0 +1,18 @@
+#include "tracer/arch.h"
+
+#include <asm/unistd.h>
+#include <linux/audit.h>
+#include <sys/user.h>
+
+#define AT(name) offsetof(struct user_regs_struct, name)
+
+const struct arch_registers arch_registers = {
+    .number = AT(orig_rax),
+    .result = AT(rax),
+    .args = {AT(rdi), AT(rsi), AT(rdx), AT(r10), AT(r8), AT(r9)},
+};
+
+bool arch_is_foreign(uint32_t audit_arch, int64_t number)
+{
+    return audit_arch != AUDIT_ARCH_X86_64 || (number > 0 && (number & __X32_SYSCALL_BIT));
+}

@@ -1,0 +1,21 @@
+/* Copies what a call's arguments point to, as the syscall table directs. It only copies: the bytes
+ * can change before the kernel reads them, so they explain a call and never decide it. */
+#pragma once
+
+#include <limits.h>
+
+#include "shm/record.h"
+#include "tracer/procfs.h"
+#include "tracer/tracee.h"
+
+/* One call, from its entry until its record is sent. */
+struct capture {
+    struct record record;
+    size_t used;
+    char storage[5 * PATH_MAX + 256]; /* two paths, their bases, the opened path, and the data */
+};
+
+void capture_entry(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
+                   const struct syscall_entry *entry);
+void capture_result(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
+                    int64_t result);

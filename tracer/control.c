@@ -1,0 +1,213 @@
+#include "tracer/control.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/param.h>
+#include <sys/pidfd.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/signals.h"
+#include "tracer/sandbox/channel.h"
+
+static void heeded_signals(sigset_t *set)
+{
+    signals_for_program(set);
+    sigaddset(set, SIGNAL_ENVELOPE);
+}
+
+void control_block_signals(sigset_t *callers_mask)
+{
+    sigset_t blocked;
+    heeded_signals(&blocked);
+    sigaddset(&blocked, SIGPIPE);
+    sigaddset(&blocked, SIGXFSZ);
+    sigaddset(&blocked, SIGTTIN);
+    sigaddset(&blocked, SIGTTOU);
+    sigprocmask(SIG_BLOCK, &blocked, callers_mask);
+    sigdelset(callers_mask, SIGNAL_ENVELOPE);
+}
+
+static struct terminal *terminal_of(const struct control *control)
+{
+    return &control->sandbox->blueprint->terminal;
+}
+
+static void tell_init(const struct control *control, enum message_type type, int value)
+{
+    channel_send(control->sandbox->channel, type, value, -1);
+}
+
+static void resume_program(struct control *control)
+{
+    struct terminal *terminal = terminal_of(control);
+    control->supervisor_is_stopped = control->stop_was_asked = false;
+    terminal_release(terminal); /* the shell may have reset its modes while we were stopped */
+    tell_init(control, MESSAGE_RESUME, terminal_is_due(terminal) && terminal_take(terminal));
+}
+
+static void deliver(struct control *control, int signal, bool to_group)
+{
+    struct terminal *terminal = terminal_of(control);
+    if (signal == SIGCONT) {
+        resume_program(control);
+        return;
+    }
+    if (signal == SIGWINCH && terminal_exists(terminal)) {
+        terminal_copy_size(terminal);
+        if (terminal->taken)
+            return; /* the new size has signalled the program */
+    }
+    /* Only a relay that nobody reads can hold us up now, and the user is tired of waiting. */
+    if (control->sandbox_is_gone && (signal == SIGINT || signal == SIGTERM)) {
+        terminal_release(terminal);
+        _exit(STATUS_FAILED);
+    }
+    control->stop_was_asked |= signal == SIGTSTP;
+    tell_init(control, to_group ? MESSAGE_SIGNAL_GROUP : MESSAGE_SIGNAL, signal);
+}
+
+/* A signal to our whole process group comes twice: directly, and then passed on by shadow-os. */
+static void on_signal(struct control *control)
+{
+    struct signalfd_siginfo info;
+    if (read(control->signals, &info, sizeof info) != sizeof info)
+        return;
+    bool passed_on = (int)info.ssi_signo == SIGNAL_ENVELOPE;
+    unsigned signal = passed_on ? (unsigned)info.ssi_int : info.ssi_signo;
+    if (signal >= NSIG || (!passed_on && (pid_t)info.ssi_pid == getpid()))
+        return;
+    int64_t *came_at = &control->came_directly_at[signal];
+    bool is_echo = passed_on && *came_at && clock_now() - *came_at < SECOND;
+    *came_at = passed_on ? 0 : clock_now();
+    if (!is_echo)
+        deliver(control, (int)signal,
+                !passed_on && (control->supervisor || info.ssi_code == SI_KERNEL));
+}
+
+/* The caller's shell has to see its job stop. The tracer itself goes on if it can, so that a
+ * program cannot sleep through its time limit. */
+static void on_program_stopped(struct control *control, int signal)
+{
+    struct terminal *terminal = terminal_of(control);
+    bool wants_terminal = (signal == SIGTTIN || signal == SIGTTOU) && terminal_exists(terminal);
+    if (wants_terminal && !terminal->taken && terminal_take(terminal)) {
+        tell_init(control, MESSAGE_RESUME, true);
+        return;
+    }
+    bool typed = terminal_suspend_was_typed(terminal);
+    if (!typed && !control->stop_was_asked && !wants_terminal &&
+        !(terminal_exists(terminal) && control->sandbox->blueprint->leads_group))
+        return;
+    terminal_release(terminal);
+    /* Our terminal was raw, so the key has not reached the rest of the caller's job. */
+    if (typed)
+        kill(0, SIGTSTP);
+    if (control->supervisor) {
+        control->supervisor_is_stopped = true;
+        sigqueue(control->supervisor, SIGNAL_ENVELOPE, (union sigval){signal});
+    } else {
+        signals_stop_self(signal);
+        resume_program(control);
+    }
+}
+
+static void wake_supervisor(struct control *control)
+{
+    if (control->supervisor_is_stopped)
+        kill(control->supervisor, SIGCONT);
+    control->supervisor_is_stopped = false;
+}
+
+static void on_message(struct control *control)
+{
+    struct message message;
+    control->sandbox_is_gone = channel_receive(control->sandbox->channel, &message) < 0;
+    if (control->sandbox_is_gone || message.type == MESSAGE_CONTINUED)
+        wake_supervisor(control);
+    else if (message.type == MESSAGE_STOPPED)
+        on_program_stopped(control, message.value);
+}
+
+static _Noreturn void on_supervisor_gone(struct control *control)
+{
+    sandbox_end(control->sandbox, END_EXITED);
+    terminal_release(terminal_of(control));
+    _exit(STATUS_FAILED);
+}
+
+static void *control_main(void *argument)
+{
+    enum {
+        FINISH,
+        SUPERVISOR,
+        SIGNALS,
+        INIT,
+        TERMINAL,
+        SOURCE_COUNT
+    };
+    struct control *control = argument;
+    struct terminal *terminal = terminal_of(control);
+    for (;;) {
+        struct pollfd sources[SOURCE_COUNT] = {
+            [FINISH] = {control->finish, POLLIN},
+            [SUPERVISOR] = {control->supervisor_handle, POLLIN},
+            [SIGNALS] = {control->signals, POLLIN},
+            [INIT] = {control->sandbox_is_gone ? -1 : control->sandbox->channel, POLLIN},
+            [TERMINAL] = {terminal->master < 0 ? -1 : terminal->output, 0},
+        };
+        struct timespec left = clock_to_timespec(MAX(control->deadline - clock_now(), 0));
+        if (ppoll(sources, SOURCE_COUNT, control->deadline ? &left : NULL, NULL) == 0) {
+            sandbox_end(control->sandbox, END_TIMEOUT);
+            control->deadline = 0;
+        }
+        if (sources[SUPERVISOR].revents)
+            on_supervisor_gone(control);
+        if (sources[SIGNALS].revents)
+            on_signal(control);
+        if (sources[INIT].revents)
+            on_message(control);
+        if (sources[TERMINAL].revents) {
+            terminal_hang_up(terminal);
+            tell_init(control, MESSAGE_SIGNAL_GROUP, SIGHUP);
+        }
+        if (sources[FINISH].revents)
+            break;
+    }
+    wake_supervisor(control);
+    terminal_finish(terminal);
+    return NULL;
+}
+
+int control_start(struct control *control, struct error *error)
+{
+    sigset_t heeded;
+    heeded_signals(&heeded);
+    control->signals = signalfd(-1, &heeded, SFD_CLOEXEC | SFD_NONBLOCK);
+    control->finish = eventfd(0, EFD_CLOEXEC);
+    control->supervisor_handle = control->supervisor ? pidfd_open(control->supervisor, 0) : -1;
+    if (control->signals < 0 || control->finish < 0 ||
+        (control->supervisor && control->supervisor_handle < 0))
+        return error_errno(error, "cannot listen for signals");
+    int failure = pthread_create(&control->thread, NULL, control_main, control);
+    if (failure)
+        return error_code(error, -failure, "cannot start a thread");
+    control->running = true;
+    /* Until now we were to be killed with shadow-os. From now on there is a terminal to restore. */
+    if (control->supervisor && terminal_exists(terminal_of(control)))
+        prctl(PR_SET_PDEATHSIG, SIGCONT, 0, 0, 0);
+    return 0;
+}
+
+void control_stop(struct control *control)
+{
+    if (!control->running)
+        return;
+    eventfd_write(control->finish, 1);
+    pthread_join(control->thread, NULL);
+    close_fd(&control->signals);
+    close_fd(&control->finish);
+    close_fd(&control->supervisor_handle);
+}

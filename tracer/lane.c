@@ -1,0 +1,268 @@
+#include "tracer/lane.h"
+
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "policy/current.h"
+#include "tracer/refusal.h"
+#include "tracer/restart.h"
+
+enum {
+    BATCH_LIMIT = 256
+};
+
+struct report {
+    pid_t tid;
+    int status;
+};
+
+static void resume(const struct task *task, int signal)
+{
+    tracee_resume(task->ids.tid, task->in_syscall || restart_is_following(task), signal);
+}
+
+/* A child's first stop can come before its parent's clone event, or after the parent has exited, so
+ * whichever of the two we see first brings the child in. */
+static struct task *find_or_admit(struct lane *lane, pid_t tid)
+{
+    struct task *task = tasks_find(&lane->tasks, tid);
+    struct task_ids ids;
+    pid_t parent_pid;
+    if (task || !procfs_identify(tid, &ids, &parent_pid))
+        return task;
+    if (ids.tid == ids.pid) {
+        const struct task *parent = tasks_find(&lane->tasks, parent_pid);
+        struct record record = {RECORD_SPAWN,
+                                .spawn = {ids.inner_pid, parent ? parent->ids.inner_pid : 1, tid}};
+        events_send(lane->events, &record, clock_now());
+    }
+    return tasks_add(&lane->tasks, &ids);
+}
+
+static void send_call(struct lane *lane, struct task *task)
+{
+    task->in_syscall = false;
+    events_send(lane->events, &task->capture.record, task->entered_at);
+}
+
+static void finish_call(struct lane *lane, struct task *task, int64_t result)
+{
+    capture_result(&task->capture, &lane->procfs, &task->ids, result);
+    lease_on_result(&lane->leases, &lane->tasks, task);
+    send_call(lane, task);
+}
+
+/* Returns the errno with which the call has to fail, or 0. */
+static int judge_call(struct lane *lane, struct task *task, const struct syscall_entry *entry)
+{
+    struct refusal refusal = refusal_check(entry);
+    const struct policy *policy = policy_read_begin();
+    const char *rule = entry->foreign ? NULL : policy_syscall_rule(policy, entry->number);
+    enum action action = policy->on_violation;
+    policy_read_end();
+
+    if (rule && action == ACTION_KILL) {
+        sandbox_end(lane->sandbox, END_POLICY);
+        kill(task->ids.pid, SIGKILL);
+    }
+    /* ENOSYS stays, so that libc still falls back from clone3 to clone. */
+    if (rule && action != ACTION_LOG)
+        refusal = (struct refusal){refusal.error == ENOSYS ? ENOSYS : EPERM, rule};
+    task->capture.record.syscall.rule = bytes_of(refusal.rule ? refusal.rule : rule);
+    return refusal.error;
+}
+
+static void on_syscall_entry(struct lane *lane, struct task *task)
+{
+    struct syscall_entry entry;
+    if (!tracee_syscall_entry(task->ids.tid, &entry))
+        return;
+    if (!lane->started && !syscall_executes(entry.number)) {
+        resume(task, 0);
+        return;
+    }
+    task->in_syscall = true;
+    task->entered_at = clock_now();
+    capture_entry(&task->capture, &lane->procfs, &task->ids, &entry);
+    lease_on_entry(&lane->leases, task, task->entered_at);
+
+    int error = lane->started ? judge_call(lane, task, &entry) : 0;
+    if (error) {
+        tracee_skip_syscall(task->ids.tid, -error);
+        task->capture.record.syscall.flags |= SYSCALL_REFUSED;
+        finish_call(lane, task, -error);
+    }
+    resume(task, 0);
+}
+
+static void on_syscall_exit(struct lane *lane, struct task *task)
+{
+    int64_t result;
+    if (restart_is_following(task))
+        restart_on_syscall(task);
+    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
+        finish_call(lane, task, result);
+    resume(task, 0);
+}
+
+/* The event tells us the result, which saves the stop at the call's exit. */
+static void on_clone(struct lane *lane, struct task *task)
+{
+    pid_t tid = tracee_event_task(task->ids.tid);
+    const struct task *child = tid < 0 ? NULL : find_or_admit(lane, tid);
+    if (child && task->in_syscall)
+        finish_call(lane, task, child->ids.inner_tid);
+    resume(task, 0);
+}
+
+static void remove_task(struct lane *lane, struct task *task)
+{
+    if (task->in_syscall) {
+        task->capture.record.syscall.flags |= SYSCALL_UNFINISHED;
+        send_call(lane, task);
+    }
+    lease_forget(&lane->leases, task);
+    procfs_forget(&lane->procfs, task->ids.tid);
+    tasks_remove(&lane->tasks, task);
+}
+
+static void send_exec(struct lane *lane, const struct task *task)
+{
+    char exe[PATH_MAX], argv[RECORD_ARGV_LIMIT + 1];
+    size_t exe_size = procfs_executable(task->ids.tid, exe, sizeof exe);
+    size_t argv_size = procfs_command_line(task->ids.tid, argv, sizeof argv);
+    struct record record = {RECORD_EXEC, .exec = {task->ids.inner_pid,
+                                                  {exe, exe_size},
+                                                  {argv, argv_size},
+                                                  argv_size == RECORD_ARGV_LIMIT}};
+    events_send(lane->events, &record, clock_now());
+}
+
+/* The event comes under the leader's id, whichever thread called exec. The old leader is gone
+ * without an exit of its own. */
+static void on_exec(struct lane *lane, struct task *leader)
+{
+    struct task *task = tasks_find(&lane->tasks, tracee_event_task(leader->ids.tid));
+    if (task && task != leader) {
+        remove_task(lane, leader);
+        procfs_forget(&lane->procfs, task->ids.tid);
+        tasks_promote(&lane->tasks, task);
+    } else {
+        task = leader;
+    }
+    lane->started = true;
+    if (task->in_syscall)
+        finish_call(lane, task, 0);
+    send_exec(lane, task);
+    resume(task, 0);
+}
+
+static void on_gone(struct lane *lane, struct task *task, int status)
+{
+    struct task_ids ids = task->ids;
+    remove_task(lane, task);
+    if (ids.tid != ids.pid)
+        return;
+    /* A leader is reported after all its threads, so this is the end of the process. */
+    bool ended_by_us = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
+                       (lane->first_has_exited || lane->sandbox->end_reason != END_EXITED);
+    struct record record = {RECORD_EXIT, .exit = {ids.inner_pid, status, ended_by_us}};
+    events_send(lane->events, &record, clock_now());
+    if (ids.pid == lane->sandbox->first && !lane->first_has_exited) {
+        lane->first_has_exited = true;
+        lane->first_status = status;
+        lane->end_reason = lane->sandbox->end_reason;
+    } else {
+        lane->stragglers += ended_by_us;
+    }
+}
+
+static void dispatch(struct lane *lane, struct report report)
+{
+    enum stop stop = stop_classify(report.status);
+    struct task *task =
+        stop == STOP_GONE ? tasks_find(&lane->tasks, report.tid) : find_or_admit(lane, report.tid);
+    if (!task) {
+        if (report.tid == lane->sandbox->init)
+            lane->sandbox->init = -1;
+        else if (stop != STOP_GONE)
+            kill(report.tid, SIGKILL); /* what cannot be named cannot be watched */
+        return;
+    }
+    switch (stop) {
+    case STOP_GONE:
+        on_gone(lane, task, report.status);
+        break;
+    case STOP_SYSCALL_ENTRY:
+        on_syscall_entry(lane, task);
+        break;
+    case STOP_SYSCALL_EXIT:
+        on_syscall_exit(lane, task);
+        break;
+    case STOP_CLONE:
+        on_clone(lane, task);
+        break;
+    case STOP_EXEC:
+        on_exec(lane, task);
+        break;
+    case STOP_GROUP:
+        tracee_listen(task->ids.tid);
+        break;
+    case STOP_WAKING:
+        resume(task, 0);
+        break;
+    case STOP_SIGNAL:
+        restart_on_signal(task, WSTOPSIG(report.status));
+        resume(task, WSTOPSIG(report.status));
+        break;
+    }
+}
+
+/* waitpid always looks at the newest task first, so one busy task could starve the rest. Taking all
+ * that are ready gives each its turn. */
+static size_t collect(const struct lane *lane, struct report *batch)
+{
+    size_t count = 0;
+    do {
+        struct report report;
+        report.tid = waitpid(-1, &report.status, __WALL | (count ? WNOHANG : 0));
+        if (report.tid <= 0)
+            break;
+        /* A later report under one id makes the earlier stale: that task was killed meanwhile. */
+        size_t at = 0;
+        while (at < count && batch[at].tid != report.tid)
+            at++;
+        if (at < count)
+            memmove(&batch[at], &batch[at + 1], (--count - at) * sizeof *batch);
+        batch[count++] = report;
+    } while (count < BATCH_LIMIT && count < lane->tasks.count);
+    return count;
+}
+
+int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
+              struct error *error)
+{
+    *lane = (struct lane){sandbox, events, .procfs = PROCFS_CLOSED};
+    int result = tracee_seize(sandbox->first);
+    if (result == -EPERM)
+        return error_set(error, "ptrace is not permitted: shadow-os is itself being traced, or "
+                                "kernel.yama.ptrace_scope is 3, or a container forbids it");
+    return result < 0 ? error_code(error, result, "cannot trace the program") : 0;
+}
+
+void lane_run(struct lane *lane)
+{
+    policy_reader_join();
+    leases_open(&lane->leases, &lane->procfs);
+    while (lane->sandbox->init > 0) {
+        struct report batch[BATCH_LIMIT];
+        for (size_t i = 0, count = collect(lane, batch); i < count; i++)
+            dispatch(lane, batch[i]);
+        leases_check_tick(&lane->leases);
+        if (lane->events->failure)
+            sandbox_end(lane->sandbox, END_EXITED);
+    }
+    leases_close(&lane->leases);
+    procfs_forget(&lane->procfs, lane->procfs.tid);
+    policy_reader_leave();
+}

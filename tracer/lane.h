@@ -1,0 +1,28 @@
+/* The ptrace loop: the hot path. It waits for a stop, copies what the table asks for, packs a
+ * record onto the ring and resumes the task. It formats no text and allocates only for a new task.
+ */
+#pragma once
+
+#include "tracer/events.h"
+#include "tracer/lease.h"
+
+struct lane {
+    struct sandbox *sandbox;
+    struct events *events;
+    struct tasks tasks;
+    struct leases leases;
+    struct procfs procfs;
+
+    bool started; /* the command has been executed; until then the first process runs our code */
+    bool first_has_exited;
+    int first_status;           /* as from wait(2) */
+    enum end_reason end_reason; /* as it stood then */
+    unsigned stragglers;        /* processes that were ended because the run was */
+};
+
+/* Attaches to the sandbox's first process. */
+int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
+              struct error *error);
+
+/* Returns when the sandbox is gone. Call it on the thread that opened the lane. */
+void lane_run(struct lane *lane);

@@ -1,0 +1,203 @@
+#include "tracer/lease.h"
+
+#include <sys/syscall.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+
+#define TICK (2 * MILLISECOND)
+#define FIRST_GAP (500 * MICROSECOND)  /* calls this close count as a burst, */
+#define SHARED_GAP (100 * MICROSECOND) /* or this close, if the core is lent already */
+#define WATCH_TIME (100 * MILLISECOND)
+#define RESHUFFLE_TIME (40 * MILLISECOND)
+
+enum {
+    BURST = 3
+};
+
+static __thread volatile sig_atomic_t tick_has_come;
+
+static void note_tick(int signal)
+{
+    (void)signal;
+    tick_has_come = true;
+}
+
+void leases_open(struct leases *leases, struct procfs *procfs)
+{
+    *leases = (struct leases){.core = -1, .procfs = procfs};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGNAL_TICK};
+    event._sigev_un._tid = gettid();
+    sigset_t tick;
+    sigemptyset(&tick);
+    sigaddset(&tick, SIGNAL_TICK);
+    leases->enabled =
+        sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
+        CPU_COUNT(&leases->lane_mask) > 1 &&
+        sigaction(SIGNAL_TICK, &(struct sigaction){.sa_handler = note_tick}, NULL) == 0 &&
+        pthread_sigmask(SIG_UNBLOCK, &tick, NULL) == 0 &&
+        timer_create(CLOCK_MONOTONIC, &event, &leases->timer) == 0;
+}
+
+static void set_tick(const struct leases *leases, int64_t interval)
+{
+    struct itimerspec period = {clock_to_timespec(interval), clock_to_timespec(interval)};
+    timer_settime(leases->timer, 0, &period, NULL);
+}
+
+static bool pin(pid_t tid, int core)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(core, &one);
+    return sched_setaffinity(tid, sizeof one, &one) == 0;
+}
+
+static bool pin_lane(struct leases *leases, int64_t now)
+{
+    int core = sched_getcpu();
+    if (core < 0 || !pin(0, core))
+        return false;
+    leases->core = core;
+    /* With jitter, or two tracers on one core would keep moving together. */
+    leases->reshuffle_at = now + RESHUFFLE_TIME + now % RESHUFFLE_TIME * 7919 % RESHUFFLE_TIME;
+    set_tick(leases, TICK);
+    return true;
+}
+
+static void unpin_lane(struct leases *leases)
+{
+    set_tick(leases, 0);
+    sched_setaffinity(0, sizeof leases->lane_mask, &leases->lane_mask);
+    leases->core = -1;
+}
+
+static bool is_status_file(const char *path)
+{
+    return text_starts_with(path, "/proc/") && text_ends_with(path, "/status");
+}
+
+static bool is_watched(struct leases *leases, struct lease *lease, int64_t now)
+{
+    if (!lease->watched_until || now < lease->watched_until)
+        return lease->watched_until;
+    char path[64];
+    bool still_open = procfs_descriptor_path(leases->procfs, &lease->watcher, lease->watchers_fd,
+                                             path, sizeof path) &&
+                      is_status_file(path);
+    lease->watched_until = still_open ? now + WATCH_TIME : 0;
+    return still_open;
+}
+
+static void take(struct leases *leases, struct task *task, int64_t now)
+{
+    struct lease *lease = &task->lease;
+    lease->calls = 0;
+    if (leases->onlookers || is_watched(leases, lease, now) ||
+        sched_getaffinity(task->ids.tid, sizeof lease->own_mask, &lease->own_mask) < 0 ||
+        (leases->core < 0 && !pin_lane(leases, now)) ||
+        !CPU_ISSET(leases->core, &lease->own_mask) || !pin(task->ids.tid, leases->core))
+        return;
+    lease->held = true;
+    lease->calls = BURST;
+    LIST_INSERT_HEAD(&leases->holders, task, lease.link);
+}
+
+static void end(struct task *task)
+{
+    if (!task->lease.held)
+        return;
+    sched_setaffinity(task->ids.tid, sizeof task->lease.own_mask, &task->lease.own_mask);
+    task->lease.held = false;
+    LIST_REMOVE(task, lease.link);
+}
+
+static void end_all(struct leases *leases)
+{
+    while (!LIST_EMPTY(&leases->holders))
+        end(LIST_FIRST(&leases->holders));
+}
+
+void leases_check_tick(struct leases *leases)
+{
+    if (!tick_has_come || leases->core < 0)
+        return;
+    tick_has_come = false;
+    struct task *task, *next;
+    LIST_FOREACH_SAFE(task, &leases->holders, lease.link, next) {
+        if (task->lease.calls < BURST)
+            end(task);
+        task->lease.calls = 0;
+    }
+    /* Now and then we let go of everything. If our core is contended and another is idle, the
+     * scheduler then wakes us there, and the next lease is taken there. */
+    if (clock_now() >= leases->reshuffle_at)
+        end_all(leases);
+    if (LIST_EMPTY(&leases->holders))
+        unpin_lane(leases);
+}
+
+static void stop_looking(struct leases *leases, struct task *task)
+{
+    leases->onlookers -= task->lease.looking;
+    task->lease.looking = false;
+}
+
+void lease_on_entry(struct leases *leases, struct task *task, int64_t now)
+{
+    struct lease *lease = &task->lease;
+    const struct record_syscall *call = &task->capture.record.syscall;
+    bool about_mask =
+        call->number == SYS_sched_getaffinity || call->number == SYS_sched_setaffinity;
+    int64_t gap = LIST_EMPTY(&leases->holders) ? FIRST_GAP : SHARED_GAP;
+    lease->calls = lease->held || now - lease->resumed_at < gap ? lease->calls + 1 : 0;
+
+    if (about_mask && (pid_t)call->args[0] != 0 && (pid_t)call->args[0] != task->ids.inner_tid) {
+        end_all(leases);
+        lease->looking = true;
+        leases->onlookers++;
+    } else if (about_mask || syscall_clones(call->number)) {
+        end(task);
+    } else if (!lease->held && lease->calls >= BURST && leases->enabled) {
+        take(leases, task, now);
+    }
+}
+
+/* The path is /proc/PID/status or /proc/PID/task/TID/status. */
+static void watch(struct tasks *tasks, const struct task *watcher, const char *path, int fd)
+{
+    auto_free char *directory = path_parent(path);
+    struct task *task = tasks_find_inner(tasks, (pid_t)strtol(path_name(directory), NULL, 10));
+    if (!task)
+        return;
+    end(task);
+    task->lease.watched_until = clock_now() + WATCH_TIME;
+    task->lease.watcher = watcher->ids;
+    task->lease.watchers_fd = fd;
+}
+
+void lease_on_result(struct leases *leases, struct tasks *tasks, struct task *task)
+{
+    const struct record_syscall *call = &task->capture.record.syscall;
+    stop_looking(leases, task);
+    if (call->opened.size && is_status_file(call->opened.data))
+        watch(tasks, task, call->opened.data, (int)call->result);
+    if (!task->lease.held)
+        task->lease.resumed_at = clock_now();
+}
+
+void lease_forget(struct leases *leases, struct task *task)
+{
+    stop_looking(leases, task);
+    if (task->lease.held)
+        LIST_REMOVE(task, lease.link);
+    task->lease.held = false;
+}
+
+void leases_close(struct leases *leases)
+{
+    if (leases->core >= 0)
+        unpin_lane(leases);
+    if (leases->enabled)
+        timer_delete(leases->timer);
+}

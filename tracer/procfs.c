@@ -1,0 +1,93 @@
+#include "tracer/procfs.h"
+
+#include <fcntl.h>
+#include <sys/param.h>
+#include <sys/pidfd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+struct entry_path {
+    char text[48];
+};
+
+static struct entry_path entry_path(pid_t tid, const char *name)
+{
+    struct entry_path path;
+    snprintf(path.text, sizeof path.text, "/proc/%d/%s", tid, name);
+    return path;
+}
+
+/* Where a line has an id for each nested namespace, the last is the innermost. */
+static pid_t last_number(const char *status, const char *label)
+{
+    const char *line = strstr(status, label);
+    const char *end = line ? strchrnul(line + 1, '\n') : NULL;
+    const char *tab = line ? memrchr(line, '\t', end - line) : NULL;
+    return tab ? (pid_t)strtol(tab, NULL, 10) : 0;
+}
+
+bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent)
+{
+    enum {
+        SIZE_LIMIT = 1 << 20
+    }; /* the line of groups comes first, and can be long */
+    auto_free char *status = NULL;
+    auto_close int fd = open(entry_path(tid, "status").text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || file_read_all(fd, SIZE_LIMIT, &status) < 0 ||
+        !last_number(status, "\nTracerPid:"))
+        return false;
+    *ids = (struct task_ids){tid, last_number(status, "\nTgid:"), last_number(status, "\nNSpid:"),
+                             last_number(status, "\nNStgid:")};
+    *parent = last_number(status, "\nPPid:");
+    return true;
+}
+
+static size_t read_link(int directory, const char *path, char *buffer, size_t size)
+{
+    ssize_t length = file_read_link(directory, path, buffer, size);
+    return MAX(length, 0);
+}
+
+/* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
+static size_t borrow_descriptor_path(pid_t pid, int fd, char *buffer, size_t size)
+{
+    auto_close int process = pidfd_open(pid, 0);
+    auto_close int copy = process < 0 ? -1 : pidfd_getfd(process, fd, 0);
+    return copy < 0 ? 0 : read_link(AT_FDCWD, path_of_fd(copy).text, buffer, size);
+}
+
+size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids, int fd,
+                              char *buffer, size_t size)
+{
+    if (fd == AT_FDCWD)
+        return read_link(AT_FDCWD, entry_path(ids->tid, "cwd").text, buffer, size);
+    if (procfs->tid != ids->tid) {
+        close_fd(&procfs->descriptors);
+        procfs->descriptors = open(entry_path(ids->tid, "fd").text, O_PATH | O_CLOEXEC);
+        procfs->tid = ids->tid;
+    }
+    char number[16];
+    snprintf(number, sizeof number, "%d", fd);
+    size_t length = read_link(procfs->descriptors, number, buffer, size);
+    return length || errno != EACCES ? length : borrow_descriptor_path(ids->pid, fd, buffer, size);
+}
+
+size_t procfs_executable(pid_t tid, char *buffer, size_t size)
+{
+    return read_link(AT_FDCWD, entry_path(tid, "exe").text, buffer, size);
+}
+
+size_t procfs_command_line(pid_t tid, char *buffer, size_t size)
+{
+    ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, "cmdline").text, buffer, size);
+    return MAX(length, 0);
+}
+
+void procfs_forget(struct procfs *procfs, pid_t tid)
+{
+    if (procfs->tid != tid)
+        return;
+    close_fd(&procfs->descriptors);
+    procfs->tid = 0;
+}

@@ -1,0 +1,33 @@
+/* What /proc says about a tracee. A path comes back as the program sees it, because the kernel
+ * writes it from the root of the program's mount namespace. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct task_ids {
+    pid_t tid, pid;             /* the host's */
+    pid_t inner_tid, inner_pid; /* the sandbox's */
+};
+
+/* Keeps one task's descriptor directory open, since the next call is usually that task's too. */
+struct procfs {
+    pid_t tid;
+    int descriptors;
+};
+
+#define PROCFS_CLOSED ((struct procfs){.descriptors = -1})
+
+/* Fails if the task is gone, or no longer traced. `parent` is a host pid. */
+bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent);
+
+/* These return the length, which is 0 on failure. The buffer's text ends in a NUL. */
+
+/* The path behind a descriptor, or the working directory for AT_FDCWD. */
+size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids, int fd,
+                              char *buffer, size_t size);
+size_t procfs_executable(pid_t tid, char *buffer, size_t size);
+size_t procfs_command_line(pid_t tid, char *buffer, size_t size);
+
+/* Call when a task id stops meaning the same task. */
+void procfs_forget(struct procfs *procfs, pid_t tid);

@@ -1,0 +1,92 @@
+#include "tracer/run.h"
+
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "policy/current.h"
+#include "tracer/control.h"
+#include "tracer/lane.h"
+
+static int exit_status(const struct lane *lane)
+{
+    if (lane->end_reason == END_TIMEOUT)
+        return STATUS_TIMEOUT;
+    if (lane->end_reason == END_POLICY)
+        return STATUS_POLICY;
+    return WIFEXITED(lane->first_status) ? WEXITSTATUS(lane->first_status)
+                                         : STATUS_SIGNAL_BASE + WTERMSIG(lane->first_status);
+}
+
+static int connect_to_caller(struct blueprint *blueprint, struct control *control,
+                             struct error *error)
+{
+    if (descriptors_start(&blueprint->descriptors, error) < 0 ||
+        terminal_start(&blueprint->terminal, error) < 0)
+        return -1;
+    if (blueprint->in_foreground)
+        terminal_take(&blueprint->terminal);
+    return control_start(control, error);
+}
+
+/* Returns the exit status. Unless the run ended as it should, that comes with an error. */
+static int trace(struct run *run, struct sandbox *sandbox, struct events *events, int64_t timeout,
+                 struct error *error)
+{
+    struct lane lane;
+    struct control control = {sandbox, run->supervisor, timeout ? clock_now() + timeout : 0};
+    bool launched = lane_open(&lane, sandbox, events, error) == 0 &&
+                    connect_to_caller(&run->blueprint, &control, error) == 0 &&
+                    sandbox_release(sandbox, error) == 0;
+    if (launched) {
+        events_send_start(events, sandbox);
+        lane_run(&lane);
+    }
+    sandbox_demolish(sandbox);
+    bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
+    control_stop(&control);
+    terminal_finish(&run->blueprint.terminal);
+
+    if (launched && events->failure)
+        error_describe(error, -events->failure, "the run was ended, as its events were being lost");
+    if (!launched || !relayed || events->failure)
+        return STATUS_FAILED;
+    if (!lane.started && lane.end_reason == END_EXITED && WIFEXITED(lane.first_status))
+        return sandbox_explain_failure(sandbox, error);
+    run->end_reason = lane.end_reason;
+    run->stragglers = lane.stragglers;
+    return exit_status(&lane);
+}
+
+static int confine_and_trace(struct run *run, struct events *events, const struct policy *policy,
+                             struct error *error)
+{
+    if (blueprint_plan(&run->blueprint, policy, error) < 0)
+        return STATUS_FAILED;
+    struct sandbox sandbox;
+    int status = sandbox_create(&sandbox, &run->blueprint, policy, error);
+    if (status == 0 && run->on_forked && run->on_forked(run->context, error) < 0)
+        status = STATUS_FAILED;
+    if (status == 0)
+        status = trace(run, &sandbox, events, policy->timeout, error);
+    sandbox_destroy(&sandbox);
+    return status;
+}
+
+int run_command(struct run *run, struct policy *policy)
+{
+    struct error error;
+    struct events events = {run->ring, clock_now()};
+    run->end_reason = END_FAILED;
+    run->blueprint.leads_group = getpgrp() == (run->supervisor ? run->supervisor : getpid());
+    control_block_signals(&run->blueprint.signal_mask);
+    signal(SIGCHLD, SIG_DFL);
+
+    policy_publish(policy);
+    int status = confine_and_trace(run, &events, policy, &error);
+    blueprint_free(&run->blueprint);
+    if (run->end_reason == END_FAILED)
+        say("%s", error.message);
+    events_send_end(&events, run->end_reason, status);
+    ring_close(run->ring);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* One run, from the plan of the sandbox to the last record. */
+#pragma once
+
+#include "policy/policy.h"
+#include "shm/record.h"
+#include "tracer/sandbox/blueprint.h"
+
+struct run {
+    struct blueprint blueprint;
+    struct ring *ring;
+    pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
+
+    /* Called once the sandbox has been forked, when threads are safe to start. May be NULL. */
+    int (*on_forked)(void *context, struct error *error);
+    void *context;
+
+    /* The outcome. */
+    enum end_reason end_reason;
+    unsigned stragglers;
+};
+
+/* Takes over the policy, says what went wrong if anything did, and returns the exit status. */
+int run_command(struct run *run, struct policy *policy);

@@ -1,0 +1,146 @@
+#include "tracer/sandbox/assemble.h"
+
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/syscall.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "tracer/sandbox/bind.h"
+#include "tracer/sandbox/fresh.h"
+#include "tracer/sandbox/shim.h"
+
+/* A tmpfs that holds the shim, and each overlay, under its number, until it is moved into place. */
+#define STAGE WORKSPACE_WORK "/stage"
+
+struct assembly {
+    struct layout *layout;
+    int workspace;
+    int stage;
+    int shim;
+};
+
+static int open_stage(struct assembly *assembly, const char *workspace_path, struct error *error)
+{
+    /* The workspace is opened anew, since a layer has to be on a mount of this namespace. */
+    if (chdir(workspace_path) < 0 || (assembly->workspace = directory_open(AT_FDCWD, ".")) < 0 ||
+        mkdir(WORKSPACE_WORK, 0700) < 0 || mkdir(STAGE, 0700) < 0 ||
+        mount("tmpfs", STAGE, "tmpfs", MS_NOSUID | MS_NODEV, "mode=700") < 0 || chdir(STAGE) < 0 ||
+        (assembly->stage = directory_open(AT_FDCWD, ".")) < 0 || mkdir("shim", 0700) < 0 ||
+        (assembly->shim = directory_open(AT_FDCWD, "shim")) < 0)
+        return error_errno(error, "cannot prepare the workspace %s", workspace_path);
+    return 0;
+}
+
+static int open_layer(int directory, const char *path)
+{
+    return openat(directory, path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* Layers go by descriptor, so that a comma or a colon in a name means nothing. */
+static int mount_overlay(const struct assembly *assembly, const struct node *node, size_t number)
+{
+    auto_free char *staged = text_format("%zu", number);
+    auto_free char *work_path = path_join(WORKSPACE_WORK, staged);
+    auto_free char *upper_path = path_join(WORKSPACE_UPPER, node->path);
+    if (mkdir(staged, 0700) < 0 || mkdirat(assembly->workspace, work_path, 0700) < 0)
+        return -errno;
+    auto_close int shim = open_layer(assembly->shim, path_relative(node->path));
+    auto_close int upper = open_layer(assembly->workspace, upper_path);
+    auto_close int work = open_layer(assembly->workspace, work_path);
+    auto_close int host = open_layer(AT_FDCWD, node->path);
+    if (shim < 0 || upper < 0 || work < 0 || host < 0)
+        return -errno;
+
+    bool shows_host = node->kind == NODE_OVERLAY;
+    auto_free char *options = text_format(
+        "lowerdir=%s%s%s,upperdir=%s,workdir=%s,userxattr,volatile,xino=on,index=off",
+        path_of_fd(shim).text, shows_host ? ":" : "", shows_host ? path_of_fd(host).text : "",
+        path_of_fd(upper).text, path_of_fd(work).text);
+    unsigned long flags = MS_NOSUID | MS_NODEV | (node->mount ? node->mount->flags : 0);
+    return mount("overlay", staged, "overlay", flags, options) < 0 ? -errno : 0;
+}
+
+static int fail_overlay(const struct node *node, int code, struct error *error)
+{
+    return error_set(error,
+                     "cannot overlay %s (%s): %s; `shadow-os doctor` checks the kernel and the "
+                     "state directory",
+                     node->path, node_filesystem(node), strerror(-code));
+}
+
+/* Deepest first: the upper directories nest, and the kernel objects to one that lies inside another
+ * that is in use. Nothing is ever reached through both, as the inner overlay covers its own. */
+static int mount_overlays(const struct assembly *assembly, struct error *error)
+{
+    for (size_t i = assembly->layout->count; i-- > 0;) {
+        struct node *node = assembly->layout->items[i];
+        int result = node_is_overlaid(node) ? mount_overlay(assembly, node, i) : 0;
+        if (node->kind == NODE_EMPTY && node->essential)
+            return fail_overlay(node, -EOPNOTSUPP, error);
+        if (result == 0)
+            continue;
+        bool is_lack = result == -ENOSPC || result == -EDQUOT || result == -ENOMEM ||
+                       result == -EMFILE || result == -ENFILE;
+        if (is_lack || node->essential || node->kind == NODE_REBUILT)
+            return fail_overlay(node, result, error);
+        node->kind = NODE_EMPTY;
+    }
+    return 0;
+}
+
+static int attach(const struct assembly *assembly, const struct node *node, size_t number,
+                  struct error *error)
+{
+    const char *inside = path_relative(node->path);
+    int result = 0;
+    if (node->kind == NODE_FRESH)
+        return fresh_mount(node->path, error);
+    if (node->kind == NODE_BIND) {
+        result = bind_read_only(AT_FDCWD, node->path, AT_FDCWD, inside);
+        result = result == -ENOENT ? 0 : result;
+    } else if (node->kind == NODE_EMPTY) {
+        result = bind_read_only(assembly->shim, inside, AT_FDCWD, inside);
+    } else if (node_is_overlaid(node)) {
+        auto_free char *staged = text_format("%zu", number);
+        /* Only below a fresh directory is there no mount point yet. */
+        if (access(inside, F_OK) < 0)
+            result = directory_make(AT_FDCWD, inside, 0755);
+        if (result == 0 && move_mount(assembly->stage, staged, AT_FDCWD, inside, 0) < 0)
+            result = -errno;
+    }
+    return result < 0 ? error_code(error, result, "cannot mount %s", node->path) : 0;
+}
+
+static int assemble(struct assembly *assembly, const char *workspace_path, struct error *error)
+{
+    const struct layout *layout = assembly->layout;
+    if (open_stage(assembly, workspace_path, error) < 0 ||
+        shim_build(layout, assembly->shim, error) < 0 ||
+        shim_prepare_upper(layout, assembly->workspace, error) < 0 ||
+        mount_overlays(assembly, error) < 0)
+        return -1;
+
+    if (chdir("0") < 0)
+        return error_errno(error, "cannot enter the new root");
+    for (size_t i = 1; i < layout->count; i++)
+        if (attach(assembly, layout->items[i], i, error) < 0)
+            return -1;
+    /* This stacks the old root on the new one, from where it can be dropped. */
+    if (syscall(SYS_pivot_root, ".", ".") < 0 || umount2(".", MNT_DETACH) < 0 || chdir("/") < 0)
+        return error_errno(error, "cannot leave the host's root behind");
+    return 0;
+}
+
+int assemble_root(struct layout *layout, const char *workspace_path, struct error *error)
+{
+    struct assembly assembly = {layout, -1, -1, -1};
+    mode_t callers_mask = umask(0);
+    int result = assemble(&assembly, workspace_path, error);
+    umask(callers_mask);
+    close_fd(&assembly.workspace);
+    close_fd(&assembly.stage);
+    close_fd(&assembly.shim);
+    return result;
+}

@@ -1,0 +1,7 @@
+/* Read-only bind mounts. These return -errno on failure. */
+#pragma once
+
+/* A read-only copy of the mounts at and below a path, attached nowhere, as a descriptor. */
+int bind_detached(int directory, const char *path);
+
+int bind_read_only(int from_directory, const char *from, int to_directory, const char *to);

@@ -1,0 +1,41 @@
+#include "tracer/sandbox/blueprint.h"
+
+static int find_secrets(struct blueprint *blueprint, const struct policy *policy,
+                        struct error *error)
+{
+    auto_store struct store store = {0};
+    auto_strings struct strings private = {0}, hidden = {0};
+    if (store_locate(&store, policy->state_directory, error) < 0)
+        return -1;
+    store_private_paths(&store, &private);
+    secrets_find(&blueprint->secrets,
+                 &(struct secret_search){&blueprint->mounts, &policy->reveal, &private});
+    MAP_FOREACH(entry, &blueprint->secrets.hidden)
+        strings_add(&hidden, entry->key);
+    return workspace_set_hidden(blueprint->workspace, &hidden, error);
+}
+
+int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error)
+{
+    struct layout_request request = {&blueprint->mounts, &blueprint->secrets.hidden,
+                                     blueprint->workspace, blueprint->command};
+    if (descriptors_plan(&blueprint->descriptors, error) < 0)
+        return -1;
+    terminal_plan(&blueprint->terminal, blueprint->descriptors.terminal_input,
+                  blueprint->descriptors.terminal_output);
+    blueprint->in_foreground = terminal_is_due(&blueprint->terminal);
+    environment_filter(&blueprint->environment, environ, &policy->keep_env);
+    if (mount_table_read(&blueprint->mounts, error) < 0 ||
+        find_secrets(blueprint, policy, error) < 0)
+        return -1;
+    return layout_plan(&blueprint->layout, &request, error);
+}
+
+void blueprint_free(struct blueprint *blueprint)
+{
+    descriptors_free(&blueprint->descriptors);
+    environment_free(&blueprint->environment);
+    layout_free(&blueprint->layout);
+    secrets_free(&blueprint->secrets);
+    mount_table_free(&blueprint->mounts);
+}

@@ -1,0 +1,32 @@
+/* All that is decided about a sandbox before it exists. Its processes inherit this by fork. */
+#pragma once
+
+#include <signal.h>
+
+#include "policy/policy.h"
+#include "tracer/sandbox/descriptors.h"
+#include "tracer/sandbox/environment.h"
+#include "tracer/sandbox/layout.h"
+#include "tracer/sandbox/secrets.h"
+#include "tracer/sandbox/terminal.h"
+
+struct blueprint {
+    /* Given. */
+    char *const *command;
+    struct workspace *workspace;
+    bool testing;         /* scripts get their interpreter, and stragglers some time */
+    bool leads_group;     /* the caller made us the leader of a process group */
+    sigset_t signal_mask; /* the caller's */
+
+    /* Planned. */
+    struct mount_table mounts;
+    struct secrets secrets;
+    struct layout layout;
+    struct environment environment;
+    struct descriptors descriptors;
+    struct terminal terminal;
+    bool in_foreground; /* the program starts with the terminal */
+};
+
+int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error);
+void blueprint_free(struct blueprint *blueprint);

@@ -1,0 +1,17 @@
+/* The program's environment: the caller's, without the variables that hold secrets. */
+#pragma once
+
+#include "base/strings.h"
+
+struct environment {
+    struct strings kept;   /* as NAME=VALUE */
+    struct strings hidden; /* names */
+};
+
+bool environment_is_secret(const char *name, const char *value);
+
+/* `keep` holds names, which may have wildcards. */
+void environment_filter(struct environment *environment, char *const *variables,
+                        const struct strings *keep);
+
+void environment_free(struct environment *environment);

@@ -1,0 +1,53 @@
+#include "tracer/sandbox/filter.h"
+
+#include <linux/filter.h>
+#include <seccomp.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "tracer/refusal.h"
+
+static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int number)
+{
+    if (policy->watch == WATCH_ALL || policy_syscall_rule(policy, number))
+        return 0;
+    if (syscall_table[number].classes & CALL_QUIET)
+        return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
+    if (refusal_is_feigned_absence(number))
+        return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), number, 0);
+    /* Without an address it is a write. */
+    if (number == SYS_sendto)
+        return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 1, SCMP_A4(SCMP_CMP_EQ, 0));
+    return 0;
+}
+
+int filter_compile(const struct policy *policy, struct error *error)
+{
+    auto_close int compiled = memfd_create("filter", MFD_CLOEXEC);
+    if (compiled < 0)
+        return error_errno(error, "cannot compile the syscall filter");
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
+    int result =
+        filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0)) : -ENOSYS;
+    for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
+        result = add_rule(filter, policy, number);
+    if (result == 0)
+        result = seccomp_export_bpf(filter, compiled);
+    seccomp_release(filter);
+    if (result < 0)
+        return error_code(error, result, "cannot compile the syscall filter");
+    return take_fd(&compiled);
+}
+
+int filter_install(int compiled, struct error *error)
+{
+    struct sock_filter instructions[BPF_MAXINSNS];
+    ssize_t size = pread(compiled, instructions, sizeof instructions, 0);
+    struct sock_fprog program = {size / sizeof *instructions, instructions};
+    /* Before Linux 5.16 a filter also turns on a mitigation that slows the program and protects
+     * only the program. */
+    if (size <= 0 ||
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) < 0)
+        return error_errno(error, "cannot install the syscall filter");
+    return 0;
+}

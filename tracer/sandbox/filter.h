@@ -1,0 +1,11 @@
+/* The seccomp filter. It lets the quiet calls through and stops the task at every other, unknown
+ * numbers and other architectures included. With no tracer, such a call fails. */
+#pragma once
+
+#include "policy/policy.h"
+
+/* In the tracer: compiles the filter into a memory file, and returns its descriptor. */
+int filter_compile(const struct policy *policy, struct error *error);
+
+/* In the first process. */
+int filter_install(int compiled, struct error *error);

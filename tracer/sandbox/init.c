@@ -1,0 +1,185 @@
+#include "tracer/sandbox/init.h"
+
+#include <net/if.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "tracer/sandbox/assemble.h"
+#include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/namespaces.h"
+#include "tracer/sandbox/program.h"
+
+#define STRAGGLER_TIME (3 * SECOND) /* what `test` gives those that outlive the first process */
+
+struct init {
+    struct blueprint *blueprint;
+    int channel;
+    int terminal;
+    int children; /* a signalfd */
+    pid_t first;  /* 0 once it has exited */
+    pid_t group;
+    int64_t deadline;
+};
+
+static int bring_loopback_up(struct error *error)
+{
+    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
+    auto_close int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (fd < 0 || ioctl(fd, SIOCSIFFLAGS, &request) < 0)
+        return error_errno(error, "cannot bring up the sandbox's loopback");
+    return 0;
+}
+
+static int build_sandbox(struct init *init, struct error *error)
+{
+    struct blueprint *blueprint = init->blueprint;
+    /* Our memory holds the caller's environment, secrets and all. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) < 0 || prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) < 0 ||
+        prctl(PR_SET_NAME, "shadow-init", 0, 0, 0) < 0 || setsid() < 0)
+        return error_errno(error, "cannot start the sandbox's init");
+    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0)
+        return namespaces_fail(errno, error);
+    if (bring_loopback_up(error) < 0 ||
+        descriptors_reopen(&blueprint->descriptors, init->channel, error) < 0 ||
+        assemble_root(&blueprint->layout, blueprint->workspace->path, error) < 0)
+        return -1;
+    for (size_t i = 0; i < blueprint->layout.count; i++)
+        if (blueprint->layout.items[i]->kind == NODE_EMPTY)
+            channel_send(init->channel, MESSAGE_EMPTIED, (int)i, -1);
+    if (terminal_exists(&blueprint->terminal))
+        return init->terminal = terminal_create(&blueprint->terminal, init->channel, error);
+    return 0;
+}
+
+/* The program cannot stay in our group: that one is orphaned, so nothing in it can be suspended,
+ * and its id of 1 means "everyone" to kill(2). If the program would not have led a group outside,
+ * it must not here, or setsid(2) would fail. Then the leader is a child that exits at once. */
+static pid_t make_group(const struct init *init)
+{
+    if (init->blueprint->leads_group || init->terminal >= 0)
+        return setpgid(init->first, init->first) < 0 ? -1 : init->first;
+    pid_t leader = fork();
+    if (leader == 0)
+        _exit(0);
+    if (leader < 0 || setpgid(leader, leader) < 0 || setpgid(init->first, leader) < 0)
+        return -1;
+    waitpid(leader, NULL, 0);
+    return leader;
+}
+
+static void close_all_but(const struct init *init)
+{
+    int highest = MAX(init->channel, init->terminal);
+    for (int fd = 0; fd < highest; fd++)
+        if (fd != init->channel && fd != init->terminal)
+            close(fd);
+    close_range(highest + 1, ~0U, 0);
+}
+
+static int start_program(struct init *init, int program_channel, struct error *error)
+{
+    init->first = fork();
+    if (init->first == 0)
+        program_main(init->blueprint, program_channel, init->terminal);
+    if (init->first < 0 || (init->group = make_group(init)) < 0 ||
+        (init->blueprint->in_foreground && tcsetpgrp(init->terminal, init->group) < 0))
+        return error_errno(error, "cannot start the program");
+    close_all_but(init);
+
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    init->children = signalfd(-1, &child, SFD_CLOEXEC);
+    if (init->children < 0 || channel_send(init->channel, MESSAGE_READY, 0, -1) < 0)
+        return error_errno(error, "cannot watch the program");
+    return 0;
+}
+
+static void reap(struct init *init)
+{
+    struct signalfd_siginfo signal;
+    if (read(init->children, &signal, sizeof signal) < 0)
+        return;
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED | __WALL));) {
+        if (pid < 0)
+            _exit(0);
+        if (pid != init->first)
+            continue;
+        if (WIFSTOPPED(status)) {
+            channel_send(init->channel, MESSAGE_STOPPED, WSTOPSIG(status), -1);
+        } else if (WIFCONTINUED(status)) {
+            channel_send(init->channel, MESSAGE_CONTINUED, 0, -1);
+        } else {
+            init->first = 0;
+            init->deadline = clock_now() + (init->blueprint->testing ? STRAGGLER_TIME : 0);
+        }
+    }
+}
+
+/* The first process may have moved to a group of its own, as an interactive shell does. */
+static void signal_group(const struct init *init, int signal)
+{
+    pid_t current = getpgid(init->first);
+    kill(-init->group, signal);
+    if (current != init->group)
+        kill(-current, signal);
+}
+
+static void resume(const struct init *init, bool with_terminal)
+{
+    /* A shell inside may have given the terminal to one of its jobs. That stays. */
+    if (init->terminal >= 0 && (!with_terminal || tcgetpgrp(init->terminal) == getpgrp()))
+        tcsetpgrp(init->terminal, with_terminal ? getpgid(init->first) : getpgrp());
+    signal_group(init, SIGCONT);
+}
+
+static void obey(const struct init *init)
+{
+    struct message message;
+    if (channel_receive(init->channel, &message) < 0)
+        _exit(0);
+    if (!init->first) {
+        if (message.type != MESSAGE_RESUME && message.value != SIGWINCH)
+            _exit(0); /* the user will not wait for the stragglers */
+    } else if (message.type == MESSAGE_SIGNAL) {
+        kill(init->first, message.value);
+    } else if (message.type == MESSAGE_SIGNAL_GROUP) {
+        signal_group(init, message.value);
+    } else if (message.type == MESSAGE_RESUME) {
+        resume(init, message.value);
+    }
+}
+
+void init_main(struct blueprint *blueprint, int channel, int program_channel)
+{
+    struct init init = {blueprint, channel, .terminal = -1};
+    struct error error;
+    struct message go;
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    if (channel_receive(channel, &go) < 0)
+        _exit(STATUS_FAILED);
+    if (build_sandbox(&init, &error) < 0 || start_program(&init, program_channel, &error) < 0)
+        channel_fail(channel, STATUS_FAILED, &error);
+
+    while (init.first || clock_now() < init.deadline) {
+        struct pollfd sources[] = {{init.children, POLLIN}, {channel, POLLIN}};
+        struct timespec left = clock_to_timespec(MAX(init.deadline - clock_now(), 0));
+        ppoll(sources, COUNT_OF(sources), init.first ? NULL : &left, NULL);
+        if (sources[0].revents)
+            reap(&init);
+        if (sources[1].revents)
+            obey(&init);
+    }
+    _exit(0);
+}

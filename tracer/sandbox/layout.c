@@ -1,0 +1,322 @@
+#include "tracer/sandbox/layout.h"
+
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "base/identity.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "workspace/upper.h"
+
+enum {
+    COPY_LIMIT = 4 << 20, /* for one file in a rebuilt directory */
+    COPY_BUDGET = 64 << 20,
+    ARGUMENTS_LOOKED_AT = 64,
+};
+
+static const char fresh_directories[] = "/dev /proc /run /sys";
+static const char *const system_directories[] = {"/usr", "/etc", "/bin", "/sbin", "/lib", "/lib64"};
+
+/* These are the kernel's own, and looking at an autofs point would mount it, or hang. */
+static const char unusable_types[] =
+    "autofs binfmt_misc bpf cgroup cgroup2 configfs debugfs devpts "
+    "devtmpfs efivarfs fusectl mqueue nsfs proc rpc_pipefs "
+    "securityfs sysfs tracefs";
+
+struct planner {
+    struct layout *layout;
+    const struct layout_request *request;
+    struct strings needed;  /* the home and the working directory */
+    struct strings anchors; /* those, and the other places where the program is likely to write */
+    bool continued;         /* the workspace holds an earlier run's changes */
+    off_t copy_budget;
+};
+
+/* What we make in the shim is the user's, so its owner's bits must grant only what the user may do
+ * to the original. Otherwise /etc would be writable. */
+static void narrow_mode(const char *path, struct stat *status)
+{
+    if (identity_is_root() || status->st_uid == geteuid() || S_ISLNK(status->st_mode))
+        return;
+    status->st_mode &= ~(S_IRWXU | S_ISUID | S_ISGID);
+    status->st_mode |= (access(path, R_OK) == 0 ? S_IRUSR : 0) |
+                       (access(path, W_OK) == 0 ? S_IWUSR : 0) |
+                       (access(path, X_OK) == 0 ? S_IXUSR : 0);
+}
+
+static bool is_essential(const struct planner *planner, const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(system_directories); i++)
+        if (path_is_within(system_directories[i], path))
+            return true;
+    return path_holds_any(path, &planner->needed);
+}
+
+static void add_node(struct planner *planner, enum node_kind kind, const char *path,
+                     const struct stat *status)
+{
+    struct map_entry *entry = map_add(&planner->layout->by_path, path);
+    if (entry->value)
+        return;
+    struct node *node = entry->value = allocate(sizeof *node);
+    *node =
+        (struct node){kind, entry->key, *status, mount_table_find(planner->request->mounts, path),
+                      is_essential(planner, path)};
+    if (kind != NODE_EMPTY && kind != NODE_WHITEOUT)
+        narrow_mode(path, &node->status);
+}
+
+static enum upper_state in_workspace(const struct planner *planner, const char *path)
+{
+    return planner->continued ? upper_look(planner->request->workspace->directory, path)
+                              : UPPER_ABSENT;
+}
+
+static bool is_empty(const char *path)
+{
+    auto_closedir DIR *directory = opendir(path);
+    int entries = 0;
+    while (directory && entries <= 2 && readdir(directory))
+        entries++;
+    return directory && entries == 2;
+}
+
+static void add_name_toward(struct strings *names, const char *directory, const char *path)
+{
+    if (!path_is_within(path, directory) || text_equal(path, directory))
+        return;
+    const char *name = path + (directory[1] ? strlen(directory) : 0) + 1;
+    strings_take(names, must(strndup(name, strcspn(name, "/"))));
+}
+
+/* In a directory that may be entered but not listed, we still know the way to what matters. */
+static void list_names(const struct planner *planner, const char *path, struct strings *names)
+{
+    auto_close int directory = directory_open(AT_FDCWD, path);
+    if (directory >= 0 && directory_list(directory, names) == 0)
+        return;
+    MAP_FOREACH(mount, &planner->request->mounts->by_point)
+        add_name_toward(names, path, mount->key);
+    for (size_t i = 0; i < planner->anchors.count; i++)
+        add_name_toward(names, path, planner->anchors.items[i]);
+    strings_sort_unique(names);
+}
+
+static void plan_entry(struct planner *planner, const char *path);
+
+static void plan_subtree(struct planner *planner, const char *path, const struct stat *status)
+{
+    if (!map_find_descendant(&planner->request->mounts->by_point, path)) {
+        add_node(planner, NODE_OVERLAY, path, status);
+        return;
+    }
+    add_node(planner, NODE_REBUILT, path, status);
+    auto_strings struct strings names = {0};
+    list_names(planner, path, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        auto_free char *child = path_join(path, names.items[i]);
+        plan_entry(planner, child);
+    }
+}
+
+static void plan_directory(struct planner *planner, const char *path, const struct stat *status)
+{
+    bool is_mount = map_find(&planner->request->mounts->by_point, path);
+    bool nothing_to_show = (status->st_uid != geteuid() && access(path, X_OK) < 0) ||
+                           (!is_mount && is_empty(path)) ||
+                           in_workspace(planner, path) == UPPER_REPLACED;
+    if (nothing_to_show)
+        add_node(planner, NODE_STAND_IN, path, status);
+    else
+        plan_subtree(planner, path, status);
+}
+
+static void plan_file(struct planner *planner, const char *path, const struct stat *status)
+{
+    if (in_workspace(planner, path) != UPPER_ABSENT) {
+        add_node(planner, NODE_COPY, path, &(struct stat){.st_mode = S_IFREG});
+    } else if (status->st_size <= COPY_LIMIT && status->st_size <= planner->copy_budget &&
+               access(path, R_OK) == 0) {
+        planner->copy_budget -= status->st_size;
+        add_node(planner, NODE_COPY, path, status);
+    } else {
+        add_node(planner, NODE_BIND, path, status);
+    }
+}
+
+/* One entry of a rebuilt directory. Sockets, FIFOs and devices lead to the host, and are left out.
+ */
+static void plan_entry(struct planner *planner, const char *path)
+{
+    const struct map_entry *mounted = map_find(&planner->request->mounts->by_point, path);
+    const struct host_mount *mount = mounted ? mounted->value : NULL;
+    struct stat status = {.st_mode = S_IFDIR | 0555};
+    if (map_find(planner->request->hidden, path))
+        return;
+    if (text_has_word(fresh_directories, path) && !strchr(path, ' ')) {
+        add_node(planner, NODE_FRESH, path, &status);
+    } else if ((mount && text_has_word(unusable_types, mount->type)) || lstat(path, &status) < 0) {
+        if (mount && in_workspace(planner, path) != UPPER_REPLACED)
+            add_node(planner, NODE_EMPTY, path, &status);
+    } else if (S_ISDIR(status.st_mode)) {
+        plan_directory(planner, path, &status);
+    } else if (S_ISREG(status.st_mode)) {
+        plan_file(planner, path, &status);
+    } else if (S_ISLNK(status.st_mode)) {
+        add_node(planner, NODE_LINK, path, &status);
+    }
+}
+
+/* The mount that will show a path. */
+static const struct node *find_mount_node(const struct planner *planner, const char *path)
+{
+    auto_free char *above = text_copy(path);
+    do {
+        const struct map_entry *entry = map_find(&planner->layout->by_path, above);
+        const struct node *node = entry ? entry->value : NULL;
+        if (node && node->kind <= NODE_FRESH)
+            return node;
+    } while (path_pop(above));
+    return NULL;
+}
+
+static bool is_shown_by(const struct planner *planner, const char *path, enum node_kind kind)
+{
+    const struct node *node = find_mount_node(planner, path);
+    return node && node->kind == kind;
+}
+
+static bool add_stand_ins(struct planner *planner, const char *path)
+{
+    struct stat status;
+    if (map_find(&planner->layout->by_path, path))
+        return true;
+    auto_free char *parent = path_parent(path);
+    if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode) || !add_stand_ins(planner, parent))
+        return false;
+    add_node(planner, NODE_STAND_IN, path, &status);
+    return true;
+}
+
+/* /run and /dev/shm are fresh, but the caller may be working on a disk in /run/media. */
+static void plan_below_fresh(struct planner *planner, const char *path)
+{
+    struct stat status;
+    auto_free char *parent = path_parent(path);
+    if ((path_is_within(parent, "/run") || path_is_within(parent, "/dev/shm")) &&
+        is_shown_by(planner, path, NODE_FRESH) && lstat(path, &status) == 0 &&
+        S_ISDIR(status.st_mode) && in_workspace(planner, path) != UPPER_REPLACED &&
+        add_stand_ins(planner, parent))
+        plan_subtree(planner, path, &status);
+}
+
+/* Copy-up fails with EOVERFLOW below a directory whose owner or group is not mapped, such as
+ * /var/tmp. With a stand-in in the shim, it is the stand-in that gets copied. */
+static void plan_anchor(struct planner *planner, const char *anchor)
+{
+    if (identity_is_root() || !is_shown_by(planner, anchor, NODE_OVERLAY) ||
+        map_find_ancestor(planner->request->hidden, anchor))
+        return;
+    auto_free char *path = text_copy(anchor);
+    do {
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+            (status.st_uid != geteuid() || status.st_gid != getegid())) {
+            add_stand_ins(planner, path);
+            return;
+        }
+    } while (path_pop(path));
+}
+
+static int plan_whiteout(struct planner *planner, const char *path, struct error *error)
+{
+    auto_free char *parent = path_parent(path);
+    struct stat status;
+    if (map_find_ancestor(planner->request->hidden, parent) ||
+        !is_shown_by(planner, path, NODE_OVERLAY) || lstat(path, &status) < 0)
+        return 0;
+    if (map_find(&planner->layout->by_path, path) || !add_stand_ins(planner, parent))
+        return error_set(error, "cannot hide %s", path);
+    add_node(planner, NODE_WHITEOUT, path, &status);
+    return 0;
+}
+
+/* The nearest directory that exists, for an argument that may be the name of an output. */
+static void add_argument(struct strings *anchors, const char *argument)
+{
+    const char *value = strchr(argument, '=');
+    auto_free char *located =
+        strchr(argument, '/') ? path_locate(value ? value + 1 : argument) : NULL;
+    if (located && !path_is_within(located, "/run") && !path_is_within(located, "/dev"))
+        strings_take(anchors, take_pointer(&located));
+}
+
+static void find_anchors(struct planner *planner)
+{
+    const struct manifest *manifest = &planner->request->workspace->manifest;
+    const char *const places[] = {
+        manifest->directory, manifest->home,   path_account_home(), "/tmp",
+        "/var/tmp",          getenv("TMPDIR"), "/run/media"};
+    path_add_real(&planner->needed, manifest->directory);
+    path_add_real(&planner->needed, manifest->home);
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        path_add_real(&planner->anchors, places[i]);
+    char *const *command = planner->request->command;
+    for (size_t i = 1; !identity_is_root() && i < ARGUMENTS_LOOKED_AT && command[i]; i++)
+        add_argument(&planner->anchors, command[i]);
+    strings_sort_unique(&planner->anchors);
+}
+
+static int plan(struct planner *planner, struct error *error)
+{
+    const struct layout_request *request = planner->request;
+    const char *working = request->workspace->manifest.directory;
+    const struct map_entry *secret = map_find_ancestor(request->hidden, working);
+    if (secret && secret->value)
+        return error_set(error, "the working directory is in a hidden secret; --reveal %s shows it",
+                         secret->key);
+    if (secret)
+        return error_set(error, "the working directory is inside shadow-os's own state");
+
+    struct stat root;
+    if (lstat("/", &root) < 0)
+        return error_errno(error, "cannot look at /");
+    find_anchors(planner);
+    plan_subtree(planner, "/", &root);
+    for (size_t i = 0; i < planner->anchors.count; i++) {
+        if (!map_find_ancestor(request->hidden, planner->anchors.items[i]))
+            plan_below_fresh(planner, planner->anchors.items[i]);
+        plan_anchor(planner, planner->anchors.items[i]);
+    }
+    MAP_FOREACH(hidden, request->hidden)
+        if (plan_whiteout(planner, hidden->key, error) < 0)
+            return -1;
+    return 0;
+}
+
+int layout_plan(struct layout *layout, const struct layout_request *request, struct error *error)
+{
+    struct planner planner = {
+        .layout = layout,
+        .request = request,
+        .continued = upper_look(request->workspace->directory, "/") != UPPER_ABSENT,
+        .copy_budget = COPY_BUDGET,
+    };
+    int result = plan(&planner, error);
+    strings_free(&planner.needed);
+    strings_free(&planner.anchors);
+
+    layout->items = allocate((layout->by_path.count + 1) * sizeof(struct node *));
+    MAP_FOREACH(entry, &layout->by_path)
+        layout->items[layout->count++] = entry->value;
+    return result;
+}
+
+void layout_free(struct layout *layout)
+{
+    for (size_t i = 0; i < layout->count; i++)
+        free(layout->items[i]);
+    free(layout->items);
+    map_free(&layout->by_path);
+    *layout = (struct layout){0};
+}

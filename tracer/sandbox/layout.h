@@ -1,0 +1,66 @@
+/* The plan of the sandbox's filesystem. It is made outside, where owners and access still look as
+ * they really are, and without any privilege; assemble.h carries it out.
+ *
+ * A directory with a mount below it cannot be an overlay's lower layer, and / is one. So each
+ * subtree without mounts gets an overlay, and the directories above them are rebuilt in the shim: a
+ * tmpfs that lies between the host and the workspace and holds all that we add. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "tracer/sandbox/mount_table.h"
+#include "workspace/workspace.h"
+
+enum node_kind {
+    /* Mounts. Each is a directory in the shim too. */
+    NODE_OVERLAY, /* of the shim and the host's subtree */
+    NODE_REBUILT, /* of the shim alone */
+    NODE_EMPTY,   /* read-only, in place of what cannot be overlaid */
+    NODE_FRESH,   /* /dev, /proc, /run or /sys */
+
+    /* In the shim only. */
+    NODE_STAND_IN, /* a directory */
+    NODE_WHITEOUT,
+    NODE_COPY,
+    NODE_LINK,
+    NODE_BIND, /* a placeholder for a file that is too large to copy, bound read-only */
+};
+
+struct node {
+    enum node_kind kind;
+    const char *path;
+    struct stat status; /* the host's, with the mode narrowed to the access that the user has */
+    const struct host_mount *mount;
+    bool essential; /* the run cannot go on with this empty */
+};
+
+struct layout {
+    struct node **items; /* a directory comes before what is in it */
+    size_t count;
+    struct map by_path;
+};
+
+struct layout_request {
+    const struct mount_table *mounts;
+    const struct map *hidden;
+    const struct workspace *workspace;
+    char *const *command;
+};
+
+int layout_plan(struct layout *layout, const struct layout_request *request, struct error *error);
+void layout_free(struct layout *layout);
+
+static inline bool node_is_directory(const struct node *node)
+{
+    return node->kind <= NODE_STAND_IN;
+}
+
+static inline bool node_is_overlaid(const struct node *node)
+{
+    return node->kind == NODE_OVERLAY || node->kind == NODE_REBUILT;
+}
+
+static inline const char *node_filesystem(const struct node *node)
+{
+    return node->mount ? node->mount->type : "unknown";
+}

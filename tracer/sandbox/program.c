@@ -1,0 +1,75 @@
+#include "tracer/sandbox/program.h"
+
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include "base/identity.h"
+#include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/command.h"
+#include "tracer/sandbox/filter.h"
+
+/* Root keeps its powers over files, ids and its own ports. All of them end at the sandbox's edge.
+ */
+static const uint32_t root_capabilities = 1U << CAP_CHOWN | 1U << CAP_DAC_OVERRIDE |
+                                          1U << CAP_FOWNER | 1U << CAP_FSETID | 1U << CAP_KILL |
+                                          1U << CAP_SETGID | 1U << CAP_SETUID |
+                                          1U << CAP_NET_BIND_SERVICE | 1U << CAP_SETFCAP;
+
+static int drop_privileges(struct error *error)
+{
+    uint32_t kept = identity_is_root() ? root_capabilities : 0;
+    for (unsigned capability = 0;; capability++) {
+        if (capability < 32 && (kept >> capability & 1))
+            continue;
+        if (prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) == 0)
+            continue;
+        if (errno == EINVAL)
+            break; /* past the last one that this kernel has */
+        return error_errno(error, "cannot drop capabilities");
+    }
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {{kept, kept}};
+    if (syscall(SYS_capset, &header, sets) < 0 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
+        return error_errno(error, "cannot drop capabilities");
+    return 0;
+}
+
+static int prepare(const struct blueprint *blueprint, int terminal, struct error *error)
+{
+    const char *directory = blueprint->workspace->manifest.directory;
+    if (descriptors_install(&blueprint->descriptors, terminal, error) < 0)
+        return -1;
+    if (chdir(directory) < 0)
+        return error_errno(error, "cannot enter the working directory %s in the sandbox",
+                           directory);
+    return drop_privileges(error);
+}
+
+static int await_tracer(int channel, struct error *error)
+{
+    struct message go;
+    /* init is not dumpable, and nobody could trace its child either. */
+    if (prctl(PR_SET_DUMPABLE, 1, 0, 0, 0) < 0 || channel_send(channel, MESSAGE_READY, 0, -1) < 0 ||
+        channel_receive(channel, &go) < 0)
+        return error_set(error, "the tracer has gone");
+    return filter_install(go.fd, error);
+}
+
+void program_main(const struct blueprint *blueprint, int channel, int terminal)
+{
+    struct error error;
+    struct command command = {0};
+    if (prepare(blueprint, terminal, &error) < 0)
+        channel_fail(channel, STATUS_FAILED, &error);
+    int status = command_find(&command, blueprint->command, blueprint->testing, &error);
+    if (status)
+        channel_fail(channel, status, &error);
+    if (await_tracer(channel, &error) < 0)
+        channel_fail(channel, STATUS_FAILED, &error);
+
+    char *const nothing[] = {NULL}, *const *variables = blueprint->environment.kept.items;
+    sigprocmask(SIG_SETMASK, &blueprint->signal_mask, NULL);
+    status = command_execute(&command, variables ? variables : nothing, &error);
+    channel_fail(channel, status, &error);
+}

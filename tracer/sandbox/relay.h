@@ -1,0 +1,33 @@
+/* A thread that copies one stream into another. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct relay {
+    int from;
+    int to;
+    int *closed_at_end; /* our end of the program's pipe, if the program must notice the end */
+
+    /* May look at each block and shorten it. Returns the new size. */
+    size_t (*edit)(void *context, char *block, size_t size);
+    void *context;
+    bool outlasts_writes; /* keep reading after a write has failed */
+
+    pthread_t thread;
+    bool running;
+    _Atomic bool busy;     /* it holds bytes that it has not written */
+    _Atomic int64_t moved; /* how many bytes it has written */
+    int failure;           /* -errno */
+};
+
+/* Returns -errno on failure. */
+int relay_start(struct relay *relay);
+
+/* Waits until the source has ended and all of it is written. */
+void relay_finish(struct relay *relay);
+
+/* Stops it now. */
+void relay_cancel(struct relay *relay);

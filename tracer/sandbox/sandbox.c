@@ -1,0 +1,113 @@
+#include "tracer/sandbox/sandbox.h"
+
+#include <stdatomic.h>
+#include <sys/pidfd.h>
+#include <sys/wait.h>
+
+#include "base/identity.h"
+#include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/filter.h"
+#include "tracer/sandbox/init.h"
+#include "tracer/sandbox/namespaces.h"
+
+static int start_init(struct sandbox *sandbox, struct error *error)
+{
+    int to_init[2] = {-1, -1}, to_program[2] = {-1, -1};
+    bool opened = channel_open(to_init) == 0 && channel_open(to_program) == 0;
+    auto_close int inits_end = to_init[1], programs_end = to_program[1];
+    sandbox->channel = to_init[0];
+    sandbox->program_channel = to_program[0];
+    if (!opened)
+        return error_errno(error, "cannot make a socket");
+
+    identity_is_root(); /* decided now: in there we have no id until it is mapped */
+    sandbox->init = namespaces_fork(error);
+    if (sandbox->init == 0) {
+        close(sandbox->channel);
+        close(sandbox->program_channel);
+        init_main(sandbox->blueprint, inits_end, programs_end);
+    }
+    if (sandbox->init < 0)
+        return -1;
+    sandbox->init_handle = pidfd_open(sandbox->init, 0);
+    if (sandbox->init_handle < 0)
+        return error_errno(error, "cannot hold on to the sandbox's init");
+    int result = identity_map_child(sandbox->init);
+    if (result < 0)
+        return namespaces_fail(-result, error);
+    result = channel_send(sandbox->channel, MESSAGE_GO, 0, -1);
+    return result < 0 ? error_code(error, result, "cannot reach the sandbox's init") : 0;
+}
+
+/* Returns 0 or an exit status. */
+static int await_ready(struct sandbox *sandbox, int channel, pid_t *sender, struct error *error)
+{
+    struct blueprint *blueprint = sandbox->blueprint;
+    for (struct message message; channel_receive(channel, &message) == 0;) {
+        if (message.type == MESSAGE_READY) {
+            *sender = message.sender;
+            return 0;
+        }
+        if (message.type == MESSAGE_FAILED) {
+            *error = message.text;
+            return message.value;
+        }
+        if (message.type == MESSAGE_EMPTIED)
+            blueprint->layout.items[message.value]->kind = NODE_EMPTY;
+        if (message.type == MESSAGE_REOPENED)
+            descriptors_adopt(&blueprint->descriptors, message.value, message.fd);
+        if (message.type == MESSAGE_TERMINAL)
+            blueprint->terminal.master = message.fd;
+    }
+    error_describe(error, 0, "the sandbox was killed before the program began");
+    return STATUS_FAILED;
+}
+
+int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
+                   const struct policy *policy, struct error *error)
+{
+    *sandbox = (struct sandbox){blueprint, -1, -1, -1, -1, -1, -1};
+    /* The filter is compiled while init is busy with the mounts. */
+    if (start_init(sandbox, error) < 0 || (sandbox->filter = filter_compile(policy, error)) < 0)
+        return STATUS_FAILED;
+    int status = await_ready(sandbox, sandbox->channel, &sandbox->init, error);
+    return status ? status : await_ready(sandbox, sandbox->program_channel, &sandbox->first, error);
+}
+
+int sandbox_release(struct sandbox *sandbox, struct error *error)
+{
+    int result = channel_send(sandbox->program_channel, MESSAGE_GO, 0, sandbox->filter);
+    return result < 0 ? error_code(error, result, "cannot start the program") : 0;
+}
+
+int sandbox_explain_failure(struct sandbox *sandbox, struct error *error)
+{
+    return await_ready(sandbox, sandbox->program_channel, &sandbox->first, error);
+}
+
+void sandbox_end(struct sandbox *sandbox, enum end_reason reason)
+{
+    atomic_compare_exchange_strong(&sandbox->end_reason, &(enum end_reason){END_EXITED}, reason);
+    pidfd_send_signal(sandbox->init_handle, SIGKILL, NULL, 0);
+}
+
+void sandbox_demolish(struct sandbox *sandbox)
+{
+    if (sandbox->init > 0)
+        kill(sandbox->init, SIGKILL);
+    /* init does not finish dying while a tracee is unreaped. */
+    while (sandbox->init > 0) {
+        pid_t reaped = TEMP_FAILURE_RETRY(waitpid(-1, NULL, __WALL));
+        if (reaped < 0 || reaped == sandbox->init)
+            sandbox->init = -1;
+    }
+}
+
+void sandbox_destroy(struct sandbox *sandbox)
+{
+    sandbox_demolish(sandbox);
+    close_fd(&sandbox->channel);
+    close_fd(&sandbox->program_channel);
+    close_fd(&sandbox->filter);
+    close_fd(&sandbox->init_handle);
+}

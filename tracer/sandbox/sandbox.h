@@ -1,0 +1,35 @@
+/* A running sandbox, as the tracer holds it. */
+#pragma once
+
+#include "shm/record.h"
+#include "tracer/sandbox/blueprint.h"
+
+struct sandbox {
+    struct blueprint *blueprint;
+    pid_t init; /* -1 once it is reaped */
+    pid_t first;
+    int init_handle; /* a pidfd, which stays safe to signal after init is reaped */
+    int channel;
+    int program_channel;
+    int filter;
+    _Atomic enum end_reason end_reason;
+};
+
+/* Builds the sandbox. Its first process then waits, so that it can be traced. Returns 0 or an exit
+ * status; either way sandbox_destroy() is due. The caller must have one thread. */
+int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
+                   const struct policy *policy, struct error *error);
+
+/* Lets the first process execute the command. */
+int sandbox_release(struct sandbox *sandbox, struct error *error);
+
+/* Why the first process exited without executing the command. Returns an exit status. */
+int sandbox_explain_failure(struct sandbox *sandbox, struct error *error);
+
+/* Ends every process inside. Any thread may call this; the first reason given is kept. */
+void sandbox_end(struct sandbox *sandbox, enum end_reason reason);
+
+/* Ends them, and waits until they and the overlays are gone. */
+void sandbox_demolish(struct sandbox *sandbox);
+
+void sandbox_destroy(struct sandbox *sandbox);

@@ -1,0 +1,52 @@
+#include "tracer/task.h"
+
+#include "base/memory.h"
+
+static int compare_ids(const struct task *a, const struct task *b)
+{
+    return a->ids.tid - b->ids.tid;
+}
+
+RB_GENERATE_INTERNAL(task_tree, task, link, compare_ids, __attribute__((unused)) static)
+
+struct task *tasks_find(struct tasks *tasks, pid_t tid)
+{
+    struct task *task = RB_ROOT(&tasks->tree);
+    while (task && task->ids.tid != tid)
+        task = tid < task->ids.tid ? RB_LEFT(task, link) : RB_RIGHT(task, link);
+    return task;
+}
+
+struct task *tasks_find_inner(struct tasks *tasks, pid_t inner_tid)
+{
+    struct task *task;
+    RB_FOREACH(task, task_tree, &tasks->tree)
+        if (task->ids.inner_tid == inner_tid)
+            break;
+    return task;
+}
+
+struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids)
+{
+    struct task *task = must(malloc(sizeof *task));
+    memset(task, 0, offsetof(struct task, capture.storage));
+    task->ids = *ids;
+    RB_INSERT(task_tree, &tasks->tree, task);
+    tasks->count++;
+    return task;
+}
+
+void tasks_promote(struct tasks *tasks, struct task *task)
+{
+    RB_REMOVE(task_tree, &tasks->tree, task);
+    task->ids.tid = task->ids.pid;
+    task->ids.inner_tid = task->ids.inner_pid;
+    RB_INSERT(task_tree, &tasks->tree, task);
+}
+
+void tasks_remove(struct tasks *tasks, struct task *task)
+{
+    RB_REMOVE(task_tree, &tasks->tree, task);
+    tasks->count--;
+    free(task);
+}

@@ -1,0 +1,47 @@
+/* The traced threads, by host id. */
+#pragma once
+
+#include <bsd/sys/queue.h>
+#include <bsd/sys/tree.h>
+#include <sched.h>
+
+#include "tracer/capture.h"
+
+/* See lease.h. */
+struct lease {
+    bool held;
+    bool looking;   /* it is in a call that reads or sets another task's mask */
+    unsigned calls; /* in quick succession; once the lease is held, since the last tick */
+    int64_t resumed_at;
+    cpu_set_t own_mask;
+    LIST_ENTRY(task) link;
+
+    /* Somebody has opened its status file, which shows the mask. */
+    int64_t watched_until;
+    struct task_ids watcher;
+    int watchers_fd;
+};
+
+struct task {
+    RB_ENTRY(task) link;
+    struct task_ids ids;
+    bool in_syscall;
+    int64_t entered_at;
+    struct lease lease;
+    int64_t restart_deadline; /* see restart.h */
+    struct capture capture;   /* last, because most of it is never touched */
+};
+
+struct tasks {
+    RB_HEAD(task_tree, task) tree;
+    size_t count;
+};
+
+struct task *tasks_find(struct tasks *tasks, pid_t tid);
+struct task *tasks_find_inner(struct tasks *tasks, pid_t inner_tid);
+struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids);
+
+/* A thread that calls exec takes over the leader's id, so its state moves with it. */
+void tasks_promote(struct tasks *tasks, struct task *task);
+
+void tasks_remove(struct tasks *tasks, struct task *task);

@@ -1,0 +1,123 @@
+#include "tracer/tracee.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+
+#include "tracer/arch.h"
+
+enum {
+    SYSCALL_TRAP = SIGTRAP | 0x80
+};
+
+enum stop stop_classify(int status)
+{
+    if (!WIFSTOPPED(status))
+        return STOP_GONE;
+    switch (status >> 16) {
+    case PTRACE_EVENT_SECCOMP:
+        return STOP_SYSCALL_ENTRY;
+    case PTRACE_EVENT_CLONE:
+    case PTRACE_EVENT_FORK:
+    case PTRACE_EVENT_VFORK:
+        return STOP_CLONE;
+    case PTRACE_EVENT_EXEC:
+        return STOP_EXEC;
+    case PTRACE_EVENT_STOP:
+        return WSTOPSIG(status) == SIGTRAP ? STOP_WAKING : STOP_GROUP;
+    default:
+        return WSTOPSIG(status) == SYSCALL_TRAP ? STOP_SYSCALL_EXIT : STOP_SIGNAL;
+    }
+}
+
+int tracee_seize(pid_t tid)
+{
+    long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |
+                   PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
+                   PTRACE_O_EXITKILL;
+    return ptrace(PTRACE_SEIZE, tid, NULL, options) < 0 ? -errno : 0;
+}
+
+void tracee_resume(pid_t tid, bool until_exit, int signal)
+{
+    ptrace(until_exit ? PTRACE_SYSCALL : PTRACE_CONT, tid, NULL, (long)signal);
+}
+
+void tracee_listen(pid_t tid)
+{
+    ptrace(PTRACE_LISTEN, tid, NULL, NULL);
+}
+
+bool tracee_syscall_entry(pid_t tid, struct syscall_entry *entry)
+{
+    struct __ptrace_syscall_info info;
+    if (ptrace(PTRACE_GET_SYSCALL_INFO, tid, sizeof info, &info) < 0 ||
+        info.op != PTRACE_SYSCALL_INFO_SECCOMP)
+        return false;
+    entry->number = (int32_t)info.seccomp.nr; /* the kernel looks at no more than this */
+    memcpy(entry->args, info.seccomp.args, sizeof entry->args);
+    entry->foreign = arch_is_foreign(info.arch, entry->number);
+    return true;
+}
+
+bool tracee_syscall_result(pid_t tid, int64_t *result)
+{
+    return tracee_get_register(tid, arch_registers.result, result);
+}
+
+pid_t tracee_event_task(pid_t tid)
+{
+    unsigned long message;
+    return ptrace(PTRACE_GETEVENTMSG, tid, NULL, &message) < 0 ? -1 : (pid_t)message;
+}
+
+bool tracee_get_register(pid_t tid, size_t offset, int64_t *value)
+{
+    errno = 0;
+    *value = ptrace(PTRACE_PEEKUSER, tid, offset, NULL);
+    return errno == 0;
+}
+
+bool tracee_set_register(pid_t tid, size_t offset, int64_t value)
+{
+    return ptrace(PTRACE_POKEUSER, tid, offset, value) == 0;
+}
+
+void tracee_skip_syscall(pid_t tid, int64_t result)
+{
+    if ((!tracee_set_register(tid, arch_registers.number, -1) ||
+         !tracee_set_register(tid, arch_registers.result, result)) &&
+        errno != ESRCH)
+        kill(tid, SIGKILL);
+}
+
+size_t tracee_read(pid_t tid, int64_t address, void *buffer, size_t size)
+{
+    struct iovec local = {buffer, size}, remote = {(void *)address, size};
+    ssize_t copied = address && size ? process_vm_readv(tid, &local, 1, &remote, 1, 0) : 0;
+    return MAX(copied, 0);
+}
+
+size_t tracee_read_string(pid_t tid, int64_t address, char *buffer, size_t size)
+{
+    /* Each page that a read touches has to be pinned, and nearly every path is short. */
+    enum {
+        PAGE = 4096,
+        FIRST_TRY = 256
+    };
+    size_t length = 0;
+    while (length < size) {
+        uint64_t at = (uint64_t)address + length;
+        size_t wanted = MIN(MIN(PAGE - at % PAGE, size - length), length ? PAGE : FIRST_TRY);
+        size_t copied = tracee_read(tid, (int64_t)at, buffer + length, wanted);
+        size_t text = strnlen(buffer + length, copied);
+        length += text;
+        if (text < wanted)
+            break;
+    }
+    return length;
+}
