@@ -69,6 +69,16 @@ struct map_entry *map_next(struct map_entry *entry)
     return RB_NEXT(map_tree, NULL, entry);
 }
 
+void *map_remove(struct map *map, const char *key)
+{
+    auto_free struct map_entry *entry = map_find(map, key);
+    if (!entry)
+        return NULL;
+    RB_REMOVE(map_tree, &map->tree, entry);
+    map->count--;
+    return entry->value;
+}
+
 static void free_subtree(struct map_entry *entry)
 {
     if (!entry)
@@ -82,4 +92,11 @@ void map_free(struct map *map)
 {
     free_subtree(RB_ROOT(&map->tree));
     *map = (struct map){0};
+}
+
+void map_free_with_values(struct map *map)
+{
+    MAP_FOREACH(entry, map)
+        free(entry->value);
+    map_free(map);
 }

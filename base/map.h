@@ -37,5 +37,9 @@ struct map_entry *map_find_descendant(const struct map *map, const char *directo
 struct map_entry *map_first(const struct map *map);
 struct map_entry *map_next(struct map_entry *entry);
 
-/* Frees the entries. The values are the caller's. */
+/* Returns the value that the key had, or NULL. */
+void *map_remove(struct map *map, const char *key);
+
+/* The first leaves the values to the caller; the second passes each to free(). */
 void map_free(struct map *map);
+void map_free_with_values(struct map *map);

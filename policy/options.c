@@ -8,7 +8,7 @@
 enum option_kind {
     OPTION_FLAG,
     OPTION_TEXT,
-    OPTION_LIST,
+    OPTION_POLICY_FILE,
     OPTION_POLICY,
 };
 
@@ -25,7 +25,7 @@ struct option_info {
 
 #define FLAG(member) OPTION_FLAG, offsetof(struct options, member), NULL, NULL
 #define TEXT(member, value) OPTION_TEXT, offsetof(struct options, member), NULL, value
-#define LIST(member, value) OPTION_LIST, offsetof(struct options, member), NULL, value
+#define POLICY_FILE OPTION_POLICY_FILE, 0, NULL, "FILE"
 #define POLICY(key, value) OPTION_POLICY, 0, key, value
 
 #define ANALYZED (SCOPE_RUN | SCOPE_TEST)
@@ -34,7 +34,7 @@ struct option_info {
 // clang-format off
 static const struct option_info table[] = {
     {"headless", 0, ANALYZED, FLAG(headless), "give the program the terminal, or the pipes"},
-    {"config", 0, SCOPE_ANY, LIST(configs, "FILE"), "a policy; repeatable, later files on top"},
+    {"config", 0, SCOPE_ANY, POLICY_FILE, "a policy; repeatable, later files on top"},
     {"workspace", 'w', RUNS | SCOPE_DIFF | SCOPE_DISCARD, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
     {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
@@ -82,9 +82,7 @@ static void store(struct options *options, const struct option_info *info, const
     case OPTION_TEXT:
         *(const char **)member = value;
         break;
-    case OPTION_LIST:
-        strings_add(member, value);
-        break;
+    case OPTION_POLICY_FILE:
     case OPTION_POLICY:
         break;
     }
@@ -158,6 +156,11 @@ const char *option_name(const struct option_use *use)
     return use->info->name;
 }
 
+bool option_is_policy_file(const struct option_use *use)
+{
+    return use->info->kind == OPTION_POLICY_FILE;
+}
+
 const char *option_policy_key(const struct option_use *use)
 {
     return use->info->policy_key;
@@ -193,5 +196,4 @@ void options_print_help(FILE *stream, enum scope scope)
 void options_free(struct options *options)
 {
     free(options->items);
-    strings_free(&options->configs);
 }

@@ -32,7 +32,6 @@ struct options {
     size_t count;
     bool ended; /* by "--" */
 
-    struct strings configs;
     const char *workspace;
     const char *record;
     const char *report;
@@ -54,6 +53,8 @@ int options_check(const struct options *options, enum scope scope, const char *c
                   struct error *error);
 
 const char *option_name(const struct option_use *use);
+
+bool option_is_policy_file(const struct option_use *use);
 
 /* The policy key that the option sets, or NULL. */
 const char *option_policy_key(const struct option_use *use);

@@ -45,12 +45,17 @@ static int load_file(struct policy *policy, const char *path, struct error *erro
 }
 
 /* The working directory is never searched: the project under test could ship a policy. */
-static int load_files(struct policy *policy, const struct strings *paths, struct error *error)
+static int load_files(struct policy *policy, const struct options *options, struct error *error)
 {
-    for (size_t i = 0; i < paths->count; i++)
-        if (load_file(policy, paths->items[i], error) < 0)
+    bool named = false;
+    for (size_t i = 0; i < options->count; i++) {
+        if (!option_is_policy_file(&options->items[i]))
+            continue;
+        named = true;
+        if (load_file(policy, options->items[i].value, error) < 0)
             return -1;
-    auto_free char *directory = paths->count ? NULL : path_xdg("XDG_CONFIG_HOME", ".config");
+    }
+    auto_free char *directory = named ? NULL : path_xdg("XDG_CONFIG_HOME", ".config");
     auto_free char *path = directory ? path_join(directory, "shadow_policy.json") : NULL;
     if (!path || faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) < 0)
         return 0;
@@ -81,8 +86,8 @@ int policy_load(const struct options *options, struct policy **policy, struct er
 {
     auto_policy struct policy *fresh = allocate(sizeof *fresh);
     *fresh = defaults;
-    if (load_files(fresh, &options->configs, error) < 0 ||
-        load_options(fresh, options, error) < 0 || check_thresholds(fresh, error) < 0)
+    if (load_files(fresh, options, error) < 0 || load_options(fresh, options, error) < 0 ||
+        check_thresholds(fresh, error) < 0)
         return -1;
     *policy = take_pointer(&fresh);
     return 0;

@@ -196,6 +196,11 @@ void ring_close(struct ring *ring)
     futex_wake(&ring->header->producers_asleep);
 }
 
+bool ring_is_closed(const struct ring *ring)
+{
+    return atomic_load(&ring->header->closed);
+}
+
 static void release_consumed(struct ring *ring)
 {
     uint64_t released = atomic_load_explicit(&ring->header->released, memory_order_relaxed);

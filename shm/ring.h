@@ -42,6 +42,7 @@ void ring_publish(void *record, size_t length);
 
 /* Says that nothing more will come. Any process may call this, as after a producer's death. */
 void ring_close(struct ring *ring);
+bool ring_is_closed(const struct ring *ring);
 
 /* The next record, or NULL if none is ready. It stays valid until the consumer's next call. */
 const void *ring_next(struct ring *ring, size_t *length);

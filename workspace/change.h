@@ -15,6 +15,7 @@ enum change_flag {
     CHANGE_ATTRIBUTES = 1 << 3,
     CHANGE_SECRET = 1 << 4,   /* it would replace something that the program could not see */
     CHANGE_TOO_DEEP = 1 << 5, /* a directory with paths in it that are longer than PATH_MAX */
+    CHANGE_SPLIT = 1 << 6,    /* the real file has other hard links, which did not change */
 };
 
 enum change_kind {

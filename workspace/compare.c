@@ -84,5 +84,5 @@ unsigned compare_entries(const struct entry *stored, const struct entry *real)
         flags |= compare_links(stored, real);
     if (S_ISDIR(new->st_mode))
         flags |= compare_directories(stored, real);
-    return flags;
+    return flags && S_ISREG(old->st_mode) && old->st_nlink > 1 ? flags | CHANGE_SPLIT : flags;
 }

@@ -12,7 +12,7 @@ struct startup {
 #define SERVICE "service"
 #define SCHEDULED "scheduled job"
 #define LOGIN "runs at login"
-#define ACCESS "grants access"
+#define ACCESS STARTUP_GRANTS_ACCESS
 
 static const struct startup in_home[] = {
     {"/.bashrc", SHELL},

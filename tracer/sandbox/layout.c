@@ -314,9 +314,7 @@ int layout_plan(struct layout *layout, const struct layout_request *request, str
 
 void layout_free(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->count; i++)
-        free(layout->items[i]);
     free(layout->items);
-    map_free(&layout->by_path);
+    map_free_with_values(&layout->by_path);
     *layout = (struct layout){0};
 }

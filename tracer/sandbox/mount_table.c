@@ -98,8 +98,6 @@ void mount_table_aliases(const struct mount_table *table, const char *path, stru
 
 void mount_table_free(struct mount_table *table)
 {
-    MAP_FOREACH(entry, &table->by_point)
-        free(entry->value);
-    map_free(&table->by_point);
+    map_free_with_values(&table->by_point);
     free(take_pointer(&table->text));
 }

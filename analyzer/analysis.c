@@ -1,0 +1,58 @@
+#include "analyzer/analysis.h"
+
+#include "workspace/scan.h"
+
+static void add_collected(struct analysis *analysis, const struct record *record)
+{
+    if (analysis->recording)
+        recording_add_record(analysis->recording, record);
+    model_apply(&analysis->model, record);
+}
+
+static void add_traced(struct analysis *analysis, const void *packed, size_t length)
+{
+    struct record record;
+    if (analysis->recording)
+        recording_add(analysis->recording, packed, length);
+    if (record_unpack(packed, length, &record) < 0) {
+        analysis->model.damaged = true;
+        return;
+    }
+    resources_follow(&analysis->resources, &record);
+    model_apply(&analysis->model, &record);
+}
+
+void analysis_drain(struct analysis *analysis, struct ring *ring)
+{
+    enum {
+        RECORDS_BETWEEN_LOOKS = 4096
+    };
+    do {
+        size_t length;
+        const void *packed;
+        for (int i = 0; i < RECORDS_BETWEEN_LOOKS && (packed = ring_next(ring, &length)); i++)
+            add_traced(analysis, packed, length);
+        struct record sample;
+        if (resources_sample(&analysis->resources, &sample))
+            add_collected(analysis, &sample);
+    } while (ring_wait(ring, resources_wait_time(&analysis->resources)));
+}
+
+int analysis_collect_changes(struct analysis *analysis, struct workspace *workspace,
+                             struct error *error)
+{
+    auto_changes struct changes changes = {0};
+    int result = scan_changes(workspace, &changes, error);
+    analysis->model.damaged |= result < 0;
+    for (size_t i = 0; i < changes.count; i++) {
+        struct record record = change_to_record(&changes.items[i]);
+        add_collected(analysis, &record);
+    }
+    return result;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    resources_free(&analysis->resources);
+    model_free(&analysis->model);
+}

@@ -1,0 +1,155 @@
+#include "analyzer/judge/calls.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/openat2.h>
+#include <linux/sched.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+
+#include "analyzer/judge/network.h"
+#include "base/path.h"
+
+struct path_text {
+    char text[2 * PATH_MAX + 2];
+};
+
+static char *append(char *end, struct bytes bytes)
+{
+    return bytes.size ? mempcpy(end, bytes.data, MIN(bytes.size, PATH_MAX)) : end;
+}
+
+/* The real path if the call opened one. Otherwise the best that can be told from the text. */
+static void resolve(const struct record_syscall *call, int index, struct path_text *path)
+{
+    const struct record_path *given = &call->paths[index];
+    if (index == 0 && call->opened.size) {
+        *append(path->text, call->opened) = '\0';
+        return;
+    }
+    char *end = append(path->text, given->base);
+    if (given->base.size)
+        *end++ = '/';
+    *append(end, given->given) = '\0';
+    if (path->text[0] == '/')
+        path_normalize(path->text);
+}
+
+static int64_t open_flags(const struct record_syscall *call)
+{
+    struct open_how how = {O_WRONLY}; /* creat */
+    int position = syscall_find_arg(call->number, ARG_OPEN_FLAGS);
+    if (call->data.size >= sizeof how)
+        memcpy(&how, call->data.data, sizeof how);
+    return position < 0 ? (int64_t)how.flags : call->args[position];
+}
+
+static bool opens_to_read(const struct record_syscall *call)
+{
+    int64_t flags = syscall_opens(call->number) ? open_flags(call) : O_PATH;
+    return (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_PATH | O_TRUNC | O_EXCL));
+}
+
+static bool is_rename(int64_t number)
+{
+    return number == SYS_rename || number == SYS_renameat || number == SYS_renameat2;
+}
+
+static bool is_link(int64_t number)
+{
+    return number == SYS_link || number == SYS_linkat;
+}
+
+static void note_secret(struct model *model, const struct record *record, const char *path)
+{
+    const struct map_entry *secret = map_find_ancestor(&model->secrets, path);
+    if (!secret)
+        return;
+    bool hidden = ((const struct place *)secret->value)->kind == PLACE_HIDDEN_SECRET;
+    struct attempt *attempt = model_add_attempt(model, hidden ? &model->denials : &model->probes,
+                                                record, path, hidden ? RULE_SECRET : "");
+    if (attempt)
+        attempt->secret = secret;
+    if (hidden)
+        model_add_path(model, &model->denied, path);
+}
+
+static bool is_mount_kind(const struct map_entry *entry, enum place_kind kind)
+{
+    return entry && ((const struct place *)entry->value)->kind == kind;
+}
+
+static void note_obstacle(struct model *model, const struct record_syscall *call, const char *path)
+{
+    const struct map_entry *mount = map_find_ancestor(&model->mounts, path);
+    bool in_rebuilt = is_mount_kind(mount, PLACE_REBUILT) &&
+                      !strchr(path + MIN(strlen(mount->key) + 1, strlen(path)), '/');
+    const char *program = image_name(processes_get(&model->processes, call->pid)->image);
+    if (is_mount_kind(mount, PLACE_EMPTY))
+        model_add_obstacle(model, OBSTACLE_EMPTY_MOUNT, mount->key);
+    else if (call->result == -EOVERFLOW)
+        model_add_obstacle(model, OBSTACLE_FOREIGN_OWNER, path);
+    else if (call->result == -EXDEV && !text_equal(program, "mv")) /* which copies instead */
+        model_add_obstacle(model, OBSTACLE_CROSS_DEVICE, path);
+    else if (call->result == -EBUSY && in_rebuilt)
+        model_add_obstacle(model, OBSTACLE_MOUNT_POINT, path);
+    else if (call->result == -EROFS && in_rebuilt)
+        model_add_obstacle(model, OBSTACLE_READ_ONLY_FILE, path);
+}
+
+static void apply_path_call(struct model *model, const struct record *record, const char *path)
+{
+    const struct record_syscall *call = &record->syscall;
+    bool reads = opens_to_read(call), is_directory = reads && (open_flags(call) & O_DIRECTORY);
+    if (call->result >= 0 && reads && !is_directory)
+        model_add_path(model, &model->read, path);
+    if (call->result < 0 || is_directory)
+        note_obstacle(model, call, path);
+    if (call->result == -EACCES || call->result == -EPERM || call->result == -EROFS)
+        model_add_path(model, &model->denied, path);
+    if ((call->result == -ENOENT || call->result == -EACCES) &&
+        (reads || is_rename(call->number) || is_link(call->number)))
+        note_secret(model, record, path);
+}
+
+/* LeakSanitizer stops the world with a tracer of its own, started in just this way. */
+static bool is_leak_sanitizer(const struct record_syscall *call)
+{
+    return call->number == SYS_clone &&
+           call->args[0] == (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_UNTRACED);
+}
+
+static void apply_violation(struct model *model, const struct record *record, const char *path)
+{
+    const struct record_syscall *call = &record->syscall;
+    auto_free char *rule = bytes_copy(call->rule);
+    auto_free char *address = network_describe_address(call);
+    if (is_leak_sanitizer(call)) {
+        model_add_obstacle(model, OBSTACLE_LEAK_SANITIZER, "");
+        return;
+    }
+    struct attempt *attempt =
+        model_add_attempt(model, &model->denials, record, address ? address : path, rule);
+    if (attempt)
+        attempt->refused = call->flags & SYSCALL_REFUSED;
+}
+
+void calls_apply(struct model *model, const struct record *record)
+{
+    const struct record_syscall *call = &record->syscall;
+    const struct syscall_info *info =
+        syscall_describe(call->flags & SYSCALL_FOREIGN ? -1 : call->number);
+    ++*(info->name ? &model->syscall_counts[call->number] : &model->other_syscalls);
+    /* The quiet calls are only counted, so that a report says the same under either watch. */
+    if ((info->classes & CALL_QUIET) && !call->rule.size)
+        return;
+
+    struct path_text path;
+    resolve(call, 0, &path);
+    if (call->rule.size)
+        apply_violation(model, record, path.text);
+    if (info->classes & CALL_NETWORK)
+        network_apply(model, record);
+    else if (path.text[0] == '/' && !(call->flags & SYSCALL_UNFINISHED))
+        apply_path_call(model, record, path.text);
+}

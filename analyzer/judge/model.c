@@ -1,0 +1,187 @@
+#include "analyzer/judge/model.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "analyzer/judge/calls.h"
+#include "base/memory.h"
+
+void model_add_path(struct model *model, struct map *paths, const char *path)
+{
+    if (paths->count < MODEL_PATH_LIMIT)
+        map_add(paths, path);
+    else
+        model->overflowed |= !map_find(paths, path);
+}
+
+void model_add_obstacle(struct model *model, enum obstacle obstacle, const char *path)
+{
+    if (!model->obstacles[obstacle])
+        model->obstacles[obstacle] = text_copy(path);
+}
+
+/* Each rule has its own share of the limit, so that a flood of one kind cannot hide another. */
+static bool has_room(struct model *model, struct attempts *attempts, const char *rule)
+{
+    struct map_entry *tally = map_add(&attempts->per_rule, rule);
+    size_t *count = tally->value = tally->value ? tally->value : allocate(sizeof *count);
+    model->overflowed |= *count == MODEL_ATTEMPT_LIMIT;
+    return *count < MODEL_ATTEMPT_LIMIT && ++*count;
+}
+
+struct attempt *model_add_attempt(struct model *model, struct attempts *attempts,
+                                  const struct record *record, const char *target, const char *rule)
+{
+    const struct record_syscall *call = &record->syscall;
+    auto_free char *key =
+        text_format("%" PRId64 " %" PRId64 " %s %s", call->pid, call->number, rule, target);
+    struct map_entry *known = map_find(&attempts->by_key, key);
+    if (known)
+        ((struct attempt *)known->value)->count++;
+    if (known || !has_room(model, attempts, rule))
+        return NULL;
+
+    struct attempt *attempt = allocate(sizeof *attempt);
+    *attempt = (struct attempt){
+        .image = processes_get(&model->processes, call->pid)->image,
+        .pid = (int)call->pid,
+        .count = 1,
+        .time = record->time,
+        .syscall = syscall_name(call->flags & SYSCALL_FOREIGN ? -1 : call->number),
+        .target = text_copy(target),
+        .rule = text_copy(rule),
+        .refused = rule[0] && (call->result < 0 || (call->flags & SYSCALL_REFUSED)),
+    };
+    if (call->flags & SYSCALL_FOREIGN)
+        snprintf(attempt->syscall.text, sizeof attempt->syscall.text, "foreign_%d",
+                 (int)call->number);
+    map_add(&attempts->by_key, key)->value = *array_push(attempts) = attempt;
+    return attempt;
+}
+
+static void apply_start(struct model *model, const struct record_start *start)
+{
+    if (model->started)
+        return;
+    model->started = true;
+    model->start = *start;
+    bytes_split(start->command, &model->command);
+    model->directory = bytes_copy(start->directory);
+    model->home = start->home.size ? bytes_copy(start->home) : NULL;
+}
+
+static void apply_place(struct model *model, const struct record_place *record)
+{
+    auto_free char *name = bytes_copy(record->name);
+    if (record->kind == PLACE_HIDDEN_VARIABLE) {
+        strings_add(&model->hidden_variables, name);
+        return;
+    }
+    bool is_secret = record->kind == PLACE_SECRET || record->kind == PLACE_HIDDEN_SECRET;
+    struct map_entry *entry = map_add(is_secret ? &model->secrets : &model->mounts, name);
+    if (entry->value)
+        return;
+    struct place *place = entry->value = allocate(sizeof *place);
+    *place = (struct place){record->kind, bytes_copy(record->purpose), bytes_copy(record->owners)};
+}
+
+static void apply_end(struct model *model, const struct record *record)
+{
+    model->ended = true;
+    model->end = record->end;
+    /* A short run falls between two samples, but its largest process and its average are known. */
+    double average = 100.0 * (double)record->end.cpu_time / (double)MAX(record->time, 1);
+    average = MIN(average, 100.0 * (double)model->start.cores);
+    model->peak_cpu_percent = MAX(model->peak_cpu_percent, (int64_t)average);
+    model->peak_memory_bytes = MAX(model->peak_memory_bytes, record->end.largest_process_bytes);
+}
+
+static void apply_change(struct model *model, const struct record_change *record)
+{
+    changes_add_record(&model->changes, record);
+    if (record->flags & CHANGE_SPLIT)
+        model_add_obstacle(model, OBSTACLE_SPLIT_LINK,
+                           model->changes.items[model->changes.count - 1].path);
+}
+
+void model_apply(struct model *model, const struct record *record)
+{
+    model->duration = MAX(model->duration, record->time);
+    switch (record->type) {
+    case RECORD_START:
+        apply_start(model, &record->start);
+        break;
+    case RECORD_PLACE:
+        apply_place(model, &record->place);
+        break;
+    case RECORD_SPAWN:
+        processes_spawn(&model->processes, &record->spawn);
+        break;
+    case RECORD_EXEC:
+        model_add_path(model, &model->read, processes_exec(&model->processes, &record->exec)->exe);
+        break;
+    case RECORD_SYSCALL:
+        calls_apply(model, record);
+        break;
+    case RECORD_EXIT:
+        processes_exit(&model->processes, &record->exit);
+        break;
+    case RECORD_END:
+        apply_end(model, record);
+        break;
+    case RECORD_SAMPLE:
+        model->peak_memory_bytes = MAX(model->peak_memory_bytes, record->sample.memory_bytes);
+        model->peak_cpu_percent = MAX(model->peak_cpu_percent, record->sample.cpu_percent);
+        break;
+    case RECORD_CHANGE:
+        apply_change(model, &record->change);
+        break;
+    case RECORD_TYPE_LIMIT:
+        break;
+    }
+}
+
+bool model_is_complete(const struct model *model)
+{
+    return model->started && model->ended && model->end.reason != END_FAILED && !model->damaged;
+}
+
+static void free_places(struct map *places)
+{
+    MAP_FOREACH(entry, places) {
+        free(((struct place *)entry->value)->purpose);
+        free(((struct place *)entry->value)->owners);
+    }
+    map_free_with_values(places);
+}
+
+static void free_attempts(struct attempts *attempts)
+{
+    for (size_t i = 0; i < attempts->count; i++) {
+        free(attempts->items[i]->target);
+        free(attempts->items[i]->rule);
+        free(attempts->items[i]->address);
+    }
+    free(attempts->items);
+    map_free_with_values(&attempts->by_key);
+    map_free_with_values(&attempts->per_rule);
+}
+
+void model_free(struct model *model)
+{
+    strings_free(&model->command);
+    free(model->directory);
+    free(model->home);
+    free_places(&model->secrets);
+    free_places(&model->mounts);
+    strings_free(&model->hidden_variables);
+    processes_free(&model->processes);
+    map_free(&model->read);
+    map_free(&model->denied);
+    changes_free(&model->changes);
+    free_attempts(&model->denials);
+    free_attempts(&model->probes);
+    free_attempts(&model->connections);
+    for (int i = 0; i < OBSTACLE_LIMIT; i++)
+        free(model->obstacles[i]);
+}

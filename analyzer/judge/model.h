@@ -1,0 +1,105 @@
+/* What a run did, built from its records and from nothing else. */
+#pragma once
+
+#include "analyzer/judge/process.h"
+#include "base/map.h"
+#include "workspace/change.h"
+
+/* Past these a list stops growing, and the report says so. */
+enum {
+    MODEL_PATH_LIMIT = 500000,
+    MODEL_ATTEMPT_LIMIT = 10000,
+};
+
+/* The rules that the tracer does not name, because the kernel keeps them. */
+#define RULE_SECRET "vfs.secret"
+#define RULE_NETWORK "sandbox.network"
+
+struct place {
+    enum place_kind kind;
+    char *purpose;
+    char *owners;
+};
+
+/* Something that one process tried, once or more. */
+struct attempt {
+    const struct image *image;
+    int pid;
+    size_t count;
+    int64_t time; /* of the first */
+    struct syscall_name syscall;
+    char *target; /* a path or an address; may be empty */
+    char *rule;   /* empty if none stood in the way */
+    bool refused;
+
+    const struct map_entry *secret; /* the place, if the target is in one */
+    char *address;                  /* these three for a connection */
+    int port;
+    const char *protocol;
+};
+
+struct attempts {
+    struct attempt **items; /* in the order of their first times */
+    size_t count;
+    struct map by_key;
+    struct map per_rule;
+};
+
+/* A limit of the sandbox that the program ran into. */
+enum obstacle {
+    OBSTACLE_LEAK_SANITIZER,
+    OBSTACLE_FOREIGN_OWNER,
+    OBSTACLE_CROSS_DEVICE,
+    OBSTACLE_MOUNT_POINT,
+    OBSTACLE_READ_ONLY_FILE,
+    OBSTACLE_EMPTY_MOUNT,
+    OBSTACLE_SPLIT_LINK,
+    OBSTACLE_LIMIT,
+};
+
+struct model {
+    bool started, ended;
+    bool damaged; /* a record, or the change set, could not be read */
+    struct strings command;
+    char *directory;
+    char *home;
+    struct record_start start; /* its numbers only */
+    struct record_end end;
+    int64_t duration;
+
+    struct map secrets; /* path to struct place */
+    struct map mounts;  /* likewise, for the empty and the rebuilt */
+    struct strings hidden_variables;
+
+    struct processes processes;
+    struct map read;   /* paths */
+    struct map denied; /* paths */
+    struct changes changes;
+    struct attempts denials;
+    struct attempts probes; /* of secrets that are not there, and of the host's sockets */
+    struct attempts connections;
+    char *obstacles[OBSTACLE_LIMIT]; /* the first path at which each was met */
+    bool overflowed;
+
+    uint64_t syscall_counts[SYSCALL_LIMIT];
+    uint64_t other_syscalls; /* unknown numbers, and other architectures' */
+    int64_t peak_memory_bytes;
+    int64_t peak_cpu_percent;
+};
+
+void model_apply(struct model *model, const struct record *record);
+
+/* Whether the run was seen from its start to its end. */
+bool model_is_complete(const struct model *model);
+
+void model_free(struct model *model);
+
+/* For the parts of the judge that read syscalls. */
+
+void model_add_path(struct model *model, struct map *paths, const char *path);
+void model_add_obstacle(struct model *model, enum obstacle obstacle, const char *path);
+
+/* Counts an attempt, and returns it if it is new. */
+struct attempt *model_add_attempt(struct model *model, struct attempts *attempts,
+                                  const struct record *record, const char *target,
+                                  const char *rule);

@@ -1,0 +1,172 @@
+#include "base/json.h"
+#include "analyzer/report/phrases.h"
+#include "base/clock.h"
+#include "base/memory.h"
+
+enum {
+    REPORT_VERSION = 1
+};
+
+static json_t *pid_or_null(int pid)
+{
+    return pid ? json_integer(pid) : json_null();
+}
+
+static json_t *findings(const struct judgement *judgement)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; judgement && i < judgement->count; i++) {
+        const struct finding *finding = &judgement->items[i];
+        const struct rule *rule = finding->rule;
+        json_array_append_new(list,
+                              json_pack("{s:s, s:s, s:i, s:o, s:s, s:o, s:o}", "rule", rule->name,
+                                        "severity", rule->severity, "points", rule->points,
+                                        "summary", json_from_bytes(finding->summary), "attack",
+                                        rule->attack, "pid", pid_or_null(finding->pid), "evidence",
+                                        json_from_strings(&finding->evidence)));
+    }
+    return list;
+}
+
+static json_t *image_object(const struct image *image)
+{
+    json_t *object = json_pack("{s:o, s:o}", "exe", json_from_bytes(image ? image->exe : NULL),
+                               "argv", image ? json_from_strings(&image->argv) : json_array());
+    if (image && image->truncated)
+        json_object_set_new(object, "argv_truncated", json_true());
+    return object;
+}
+
+static json_t *process_object(const struct process *process)
+{
+    json_t *object = json_pack("{s:i, s:i}", "pid", process->pid, "parent",
+                               process->parent ? process->parent->pid : 1);
+    json_object_update_new(object, image_object(process->image));
+    json_t *earlier = json_array();
+    const struct image *image = process->image;
+    while (image && image->pid == process->pid && (image = image->previous) &&
+           image->pid == process->pid)
+        json_array_insert_new(earlier, 0, image_object(image));
+    json_object_update_new(
+        object, json_pack("{s:o, s:o, s:b}", "earlier", earlier, "exit_code",
+                          process->exited ? json_integer(process_exit_code(process)) : json_null(),
+                          "ended_by_shadow_os", process->ended_by_us));
+    return object;
+}
+
+static json_t *processes(const struct model *model)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < model->processes.count; i++)
+        json_array_append_new(list, process_object(model->processes.items[i]));
+    return list;
+}
+
+static json_t *keys_of(const struct map *map)
+{
+    json_t *list = json_array();
+    MAP_FOREACH(entry, map)
+        json_array_append_new(list, json_from_bytes(entry->key));
+    return list;
+}
+
+static json_t *files(const struct model *model)
+{
+    json_t *object = json_pack("{s:o}", "read", keys_of(&model->read));
+    for (int kind = 0; kind < CHANGE_KIND_LIMIT; kind++)
+        json_object_set_new(object, change_kind_names[kind], json_array());
+    for (size_t i = 0; i < model->changes.count; i++) {
+        const struct change *change = &model->changes.items[i];
+        json_array_append_new(json_object_get(object, change_kind_names[change_kind(change)]),
+                              json_from_bytes(change->path));
+    }
+    json_object_set_new(object, "denied", keys_of(&model->denied));
+    json_object_set_new(object, "decoys", json_array());
+    return object;
+}
+
+static json_t *connection_object(const struct attempt *attempt)
+{
+    return json_pack("{s:s, s:s, s:i, s:s, s:s, s:i, s:I}", "host", attempt->address, "address",
+                     attempt->address, "port", attempt->port, "protocol", attempt->protocol,
+                     "action", attempt->refused ? "blocked" : "allowed", "pid", attempt->pid,
+                     "count", (json_int_t)attempt->count);
+}
+
+static json_t *denial_object(const struct attempt *attempt)
+{
+    return json_pack("{s:s, s:o, s:o, s:i, s:b, s:I}", "syscall", attempt->syscall.text, "target",
+                     json_from_bytes(attempt->target), "rule", json_from_bytes(attempt->rule),
+                     "pid", attempt->pid, "refused", attempt->refused, "count",
+                     (json_int_t)attempt->count);
+}
+
+static json_t *attempts(const struct attempts *all, json_t *(*describe)(const struct attempt *))
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < all->count; i++)
+        json_array_append_new(list, describe(all->items[i]));
+    return list;
+}
+
+static json_t *syscalls(const struct model *model)
+{
+    json_t *object = json_object();
+    for (int number = 0; number < SYSCALL_LIMIT; number++)
+        if (model->syscall_counts[number])
+            json_object_set_new(object, syscall_table[number].name,
+                                json_integer((json_int_t)model->syscall_counts[number]));
+    if (model->other_syscalls)
+        json_object_set_new(object, "unknown", json_integer((json_int_t)model->other_syscalls));
+    return object;
+}
+
+static json_t *workspace_object(const struct workspace *workspace)
+{
+    if (!workspace)
+        return json_null();
+    auto_free char *stored = workspace_stored_path(workspace, "");
+    return json_pack("{s:s, s:o}", "name", workspace->name, "stored", json_from_bytes(stored));
+}
+
+int report_json(FILE *stream, const struct report *report)
+{
+    const struct model *model = report->model;
+    const struct judgement *judgement = report->judgement;
+    auto_strings struct strings notes = {0};
+    phrase_notes(model, &notes);
+
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"version", json_integer(REPORT_VERSION)},
+        {"command", json_from_strings(&model->command)},
+        {"directory", json_from_bytes(model->directory)},
+        {"exit_code", json_integer(model->ended ? model->end.exit_status : STATUS_FAILED)},
+        {"complete", json_boolean(model_is_complete(model))},
+        {"timed_out", json_boolean(model->end.reason == END_TIMEOUT)},
+        {"duration_s", json_real((double)model->duration / SECOND)},
+        {"verdict", judgement ? json_string(verdict_names[judgement->verdict]) : json_null()},
+        {"score", judgement ? json_integer(judgement->score) : json_null()},
+        {"findings", findings(judgement)},
+        {"processes", processes(model)},
+        {"files", files(model)},
+        {"workspace", workspace_object(report->workspace)},
+        {"network", attempts(&model->connections, connection_object)},
+        {"denials", attempts(&model->denials, denial_object)},
+        {"hidden_variables", json_from_strings(&model->hidden_variables)},
+        {"notes", json_from_strings(&notes)},
+        {"syscalls", syscalls(model)},
+        {"resources",
+         json_pack("{s:I, s:I, s:f}", "peak_memory_bytes", (json_int_t)model->peak_memory_bytes,
+                   "peak_cpu_percent", (json_int_t)model->peak_cpu_percent, "cpu_s",
+                   (double)model->end.cpu_time / SECOND)},
+        {"hardware", json_pack("{s:I, s:I}", "cores", (json_int_t)model->start.cores,
+                               "memory_bytes", (json_int_t)model->start.memory_bytes)},
+    };
+    auto_json json_t *document = json_object();
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        json_object_set_new(document, members[i].key, must(members[i].value));
+    return json_print(stream, document);
+}

@@ -1,0 +1,114 @@
+#include "analyzer/report/phrases.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "base/words.h"
+#include "workspace/outline.h"
+
+void phrase_changes(const struct model *model, size_t fold_above, struct strings *lines)
+{
+    auto_outline struct outline outline = {0};
+    outline_make(&outline, &model->changes, model->home, fold_above);
+    for (size_t i = 0; i < outline.count; i++)
+        strings_take(lines, outline_describe(&outline.items[i]));
+}
+
+static char *explain_denial(const struct attempt *attempt)
+{
+    enum {
+        DNS_PORT = 53
+    };
+    const char *program = image_name(attempt->image), *call = attempt->syscall.text;
+    if (attempt->secret) {
+        auto_free char *option = text_quote(attempt->secret->key);
+        return text_format("hidden    %s, from %s (%s, %s); --reveal %s shows it", attempt->target,
+                           program, call, attempt->rule, option);
+    }
+    if (text_equal(attempt->rule, RULE_NETWORK))
+        return text_format("refused   %s %s, by %s (%s: the sandbox has only its own loopback)",
+                           attempt->port == DNS_PORT ? "a name lookup at" : "a connection to",
+                           attempt->target, program, attempt->rule);
+    bool is_fixed = text_starts_with(attempt->rule, "sandbox.");
+    return text_format("%-9s %s%s%s, by %s (%s: %s)", attempt->refused ? "refused" : "logged", call,
+                       attempt->target[0] ? " " : "", attempt->target, program, attempt->rule,
+                       is_fixed ? "no option allows it" : "change that key to allow it");
+}
+
+void phrase_denials(const struct model *model, struct strings *lines)
+{
+    auto_map struct map said = {0};
+    for (size_t i = 0; i < model->denials.count; i++) {
+        const struct attempt *attempt = model->denials.items[i];
+        /* ssh tries a dozen files in one directory, and one option shows them all. */
+        auto_free char *line = explain_denial(attempt);
+        size_t before = said.count;
+        map_add(&said, attempt->secret ? attempt->secret->key : line);
+        if (said.count > before)
+            strings_take(lines, take_pointer(&line));
+    }
+}
+
+static const char *const obstacle_phrases[OBSTACLE_LIMIT] = {
+    [OBSTACLE_LEAK_SANITIZER] =
+        "LeakSanitizer cannot work under ptrace; ASAN_OPTIONS=detect_leaks=0 turns it off",
+    [OBSTACLE_FOREIGN_OWNER] = "could not be changed: it, or a directory above it, has another "
+                               "user's owner or group (EOVERFLOW)",
+    [OBSTACLE_CROSS_DEVICE] =
+        "could not be renamed or linked: inside, that crosses a mount (EXDEV)",
+    [OBSTACLE_MOUNT_POINT] = "could not be removed or renamed: inside, it is a mount point (EBUSY)",
+    [OBSTACLE_READ_ONLY_FILE] = "is read-only inside: it is a large file beside a mount (EROFS)",
+    [OBSTACLE_EMPTY_MOUNT] = "appears empty inside: its filesystem cannot be overlaid",
+    [OBSTACLE_SPLIT_LINK] = "has other hard links, which did not change with it",
+};
+
+static void phrase_stragglers(const struct model *model, struct strings *lines)
+{
+    const struct process *example = NULL;
+    size_t count = 0;
+    for (size_t i = 1; i < model->processes.count; i++)
+        if (model->processes.items[i]->ended_by_us && count++ == 0)
+            example = model->processes.items[i];
+    if (example)
+        strings_take(lines, text_format("ended %s still running (%s%s)",
+                                        words_count(count, "process", "processes").text,
+                                        image_name(example->image), count > 1 ? " and more" : ""));
+}
+
+void phrase_notes(const struct model *model, struct strings *lines)
+{
+    if (!model_is_complete(model))
+        strings_add(lines, "the run was not seen to its end, so this is incomplete");
+    else if (model->end.reason == END_TIMEOUT)
+        strings_add(lines, "timed out: the time limit (--timeout) ended the run");
+    else if (model->end.reason == END_POLICY)
+        strings_add(lines, "the policy ended the run");
+    else
+        phrase_stragglers(model, lines);
+    for (int i = 0; i < OBSTACLE_LIMIT; i++)
+        if (model->obstacles[i])
+            strings_take(lines,
+                         text_format("%s%s%s", model->obstacles[i],
+                                     model->obstacles[i][0] ? " " : "", obstacle_phrases[i]));
+    if (model->overflowed)
+        strings_add(lines, "there were too many paths or denials to list them all");
+}
+
+char *phrase_next_steps(const struct workspace *workspace)
+{
+    return text_format(
+        "`shadow-os diff --stat -w %s` lists them; `shadow-os discard -w %s` drops them",
+        workspace->name, workspace->name);
+}
+
+void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most)
+{
+    enum {
+        LONGEST = 400
+    };
+    size_t shown = lines->count <= most ? lines->count : most - 1;
+    for (size_t i = 0; i < shown; i++)
+        print_line(stream, "%s%.*s%s", indent, LONGEST, lines->items[i],
+                   strlen(lines->items[i]) > LONGEST ? "..." : "");
+    if (shown < lines->count)
+        print_line(stream, "%s... and %zu more", indent, lines->count - shown);
+}

@@ -1,0 +1,20 @@
+/* The sentences that the summary and the reports share. Each adds lines that are not yet escaped.
+ */
+#pragma once
+
+#include "analyzer/report/report.h"
+
+/* The outline of the change set. */
+void phrase_changes(const struct model *model, size_t fold_above, struct strings *lines);
+
+/* What was refused, by which rule, and what allows it: one line for each target. */
+void phrase_denials(const struct model *model, struct strings *lines);
+
+/* How the run was cut short, and which limits of the sandbox it met. */
+void phrase_notes(const struct model *model, struct strings *lines);
+
+/* What to type next. */
+char *phrase_next_steps(const struct workspace *workspace);
+
+/* Prints up to `most` lines, each cut to a readable length, and then how many are left out. */
+void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most);

@@ -1,0 +1,104 @@
+/* `doctor`: each check does the real thing, so it cannot disagree with a run. */
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "shm/ring.h"
+#include "ui/cli/command.h"
+#include "ui/cli/supervisor.h"
+
+static int check_programs(struct invocation *invocation, struct error *error)
+{
+    (void)invocation;
+    auto_free char *tracer = NULL, *analyzer = NULL;
+    if (supervisor_find_program("shadow-tracer", &tracer, error) < 0)
+        return -1;
+    return supervisor_find_program("shadow-analyzer", &analyzer, error);
+}
+
+static int check_state(struct invocation *invocation, struct error *error)
+{
+    return store_prepare(&invocation->store, error);
+}
+
+static int check_ring(struct invocation *invocation, struct error *error)
+{
+    struct ring ring;
+    if (ring_create(&ring, invocation->policy->ring_size_mb << 20, error) < 0)
+        return -1;
+    int result = fallocate(ring.fd, 0, 0, (off_t)ring.size) < 0
+                     ? error_errno(error, "/dev/shm has no room for engine.ring_size_mb")
+                     : 0;
+    ring_destroy(&ring);
+    return result;
+}
+
+static int check_sandbox(struct invocation *invocation, struct error *error)
+{
+    static const char *const words[] = {"run", "-q", "--rm", "--timeout=30", "/bin/sh", "-c", ":"};
+    auto_strings struct strings argv = {0};
+    strings_add(&argv, "shadow-os");
+    options_hand_on(&invocation->options, &argv);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        strings_add(&argv, words[i]);
+
+    int ends[2], status = 0;
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return error_errno(error, "cannot make a pipe");
+    auto_close int messages = ends[0];
+    pid_t pid;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    int failure = posix_spawn(&pid, "/proc/self/exe", &actions, NULL, argv.items, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (failure)
+        return error_code(error, -failure, "cannot start a run");
+
+    char said[sizeof error->message] = "";
+    file_read_full(messages, said, sizeof said - 1);
+    if (waitpid(pid, &status, 0) == pid && status == 0)
+        return 0;
+    const char *cause = text_starts_with(said, "shadow-os: ") ? strchr(said, ' ') + 1 : said;
+    return error_set(error, "%.*s", (int)strcspn(cause, "\n"),
+                     cause[0] ? cause : "a shell that does nothing failed in it");
+}
+
+static const struct {
+    const char *name;
+    int (*check)(struct invocation *invocation, struct error *error);
+} checks[] = {
+    {"the policy", invocation_prepare},
+    {"the tracer and the analyzer", check_programs},
+    {"the state directory", check_state},
+    {"shared memory for the event ring", check_ring},
+    {"the sandbox: user namespaces, overlayfs, seccomp and ptrace", check_sandbox},
+};
+
+int command_doctor(struct invocation *invocation)
+{
+    bool fine = true;
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        struct error error;
+        bool needs_the_others = i == COUNT_OF(checks) - 1;
+        if (!fine && (needs_the_others || !invocation->store.path)) {
+            print_line(stdout, "skipped  %s", checks[i].name);
+        } else if (checks[i].check(invocation, &error) == 0) {
+            print_line(stdout, "ok       %s", checks[i].name);
+        } else {
+            print_line(stdout, "FAILED   %s", checks[i].name);
+            print_line(stdout, "         %s", error.message);
+            fine = false;
+        }
+    }
+    if (fine)
+        print_line(stdout, "This host can run shadow-os. Workspaces go in %s",
+                   invocation->store.path);
+    return !fine;
+}

@@ -1,0 +1,124 @@
+/* shadow-os: the command line. It picks a subcommand, and the subcommand does the rest. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "ui/cli/command.h"
+
+enum operands {
+    OPERANDS_NONE,
+    OPERANDS_COMMAND, /* options end where it begins */
+    OPERANDS_PATHS,
+};
+
+static const struct subcommand {
+    const char *name;
+    int (*perform)(struct invocation *invocation);
+    enum scope scope;
+    enum operands operands;
+    const char *synopsis;
+    const char *help;
+} subcommands[] = {
+    {"run", command_run, SCOPE_RUN, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
+     "Run CMD in the sandbox. The word `run` may be left out."},
+    {"test", command_test, SCOPE_TEST, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
+     "Run CMD or a script, then explain in plain English what it did."},
+    {"scan", command_test, SCOPE_TEST, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
+     "The same as `test`."},
+    {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "--stat [PATH...]",
+     "List what a workspace would change."},
+    {"discard", command_discard, SCOPE_DISCARD, OPERANDS_NONE, "[--all]", "Drop a workspace."},
+    {"list", command_list, SCOPE_LIST, OPERANDS_NONE, "[--json]", "List the workspaces."},
+    {"doctor", command_doctor, SCOPE_DOCTOR, OPERANDS_NONE, "",
+     "Check what this host supports, and say how to fix the rest."},
+};
+
+static void print_usage(FILE *stream, const struct subcommand *only)
+{
+    if (only) {
+        fprintf(stream, "usage: shadow-os %s %s\n\n%s\n", only->name, only->synopsis, only->help);
+    } else {
+        fputs("usage: shadow-os [run] [OPTIONS] [--] CMD...\n"
+              "       shadow-os SUBCOMMAND [OPTIONS] ...\n\n"
+              "Runs a program that you do not trust. It sees your files, but not your secrets,\n"
+              "and its changes go to a workspace.\n\nSubcommands:\n",
+              stream);
+        for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+            fprintf(stream, "  %-10s %s\n", subcommands[i].name, subcommands[i].help);
+    }
+    fputs("\nOptions:\n", stream);
+    options_print_help(stream, only ? only->scope : SCOPE_ANY);
+}
+
+static const struct subcommand *find_subcommand(const char *name)
+{
+    for (size_t i = 0; name && i < COUNT_OF(subcommands); i++)
+        if (text_equal(subcommands[i].name, name))
+            return &subcommands[i];
+    return NULL;
+}
+
+/* Leaves `*named` NULL for an implicit run. */
+static int parse(struct invocation *invocation, char **words, const struct subcommand **named,
+                 struct error *error)
+{
+    struct options *options = &invocation->options;
+    if (options_parse(options, &words, error) < 0)
+        return -1;
+    *named = options->ended ? NULL : find_subcommand(*words);
+    words += *named != NULL;
+    while (*words) {
+        if (options_parse(options, &words, error) < 0)
+            return -1;
+        options->ended |= !*named || (*named)->operands == OPERANDS_COMMAND;
+        if (*words)
+            strings_add(&invocation->operands, *words++);
+    }
+    return 0;
+}
+
+static int check_usage(const struct invocation *invocation, const struct subcommand *subcommand,
+                       struct error *error)
+{
+    const struct strings *operands = &invocation->operands;
+    if (options_check(&invocation->options, subcommand->scope, subcommand->name, error) < 0)
+        return -1;
+    bool takes_none = subcommand->operands == OPERANDS_NONE;
+    if (takes_none ? operands->count > 0
+                   : subcommand->operands != OPERANDS_PATHS && !operands->count)
+        return error_set(error, "%s %s; usage: shadow-os %s %s", subcommand->name,
+                         takes_none ? "takes no arguments" : "needs an argument", subcommand->name,
+                         subcommand->synopsis);
+    return 0;
+}
+
+static int dispatch(struct invocation *invocation, char **words)
+{
+    struct error error;
+    const struct options *options = &invocation->options;
+    const struct subcommand *named;
+    if (parse(invocation, words, &named, &error) < 0)
+        return error_report(&error);
+    if (options->version) {
+        puts("shadow-os " VERSION);
+        return 0;
+    }
+    if (options->help || (!named && !invocation->operands.count)) {
+        print_usage(options->help ? stdout : stderr, named);
+        return options->help ? 0 : STATUS_FAILED;
+    }
+    const struct subcommand *subcommand = named ? named : find_subcommand("run");
+    if (check_usage(invocation, subcommand, &error) < 0 ||
+        (subcommand->scope != SCOPE_DOCTOR && invocation_prepare(invocation, &error) < 0))
+        return error_report(&error);
+    return subcommand->perform(invocation);
+}
+
+int main(int argc, char **argv)
+{
+    static struct invocation invocation;
+    file_fill_standard_descriptors();
+    int status = dispatch(&invocation, argv + (argc > 0));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    say("cannot write the output: %s", strerror(errno));
+    return STATUS_FAILED;
+}

@@ -1,0 +1,63 @@
+/* `run` and `test`. */
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "ui/cli/command.h"
+#include "ui/cli/supervisor.h"
+#include "workspace/workspace.h"
+
+/* Found out now, and not after an hour's run. The file itself is left alone until then. */
+static int check_output(const char *what, const char *path, struct error *error)
+{
+    struct stat status;
+    auto_free char *absolute = path ? path_absolute(path) : NULL;
+    if (!absolute)
+        return 0;
+    bool exists = stat(path, &status) == 0;
+    if ((exists && S_ISDIR(status.st_mode)) || text_ends_with(path, "/"))
+        return error_code(error, -EISDIR, "cannot write the %s %s", what, path);
+    if ((!exists && (errno != ENOENT || !path_pop(absolute))) ||
+        access(exists ? path : absolute, W_OK) < 0)
+        return error_errno(error, "cannot write the %s %s", what, path);
+    return 0;
+}
+
+static int check_options(const struct options *options, struct error *error)
+{
+    enum verdict verdict;
+    if (policy_failing_verdict(options, &verdict, error) < 0 ||
+        check_output("report", options->report, error) < 0)
+        return -1;
+    return check_output("recording", options->record, error);
+}
+
+static int run(struct invocation *invocation, bool testing)
+{
+    const struct options *options = &invocation->options;
+    struct error error;
+    struct ring ring;
+    auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
+    if (check_options(options, &error) < 0 ||
+        ring_create(&ring, invocation->policy->ring_size_mb << 20, &error) < 0)
+        return error_report(&error);
+
+    int status = workspace_begin(&workspace, &invocation->store, options->workspace,
+                                 invocation->operands.items, &error) < 0
+                     ? error_report(&error)
+                     : supervise(&(struct supervision){options, &invocation->operands, testing,
+                                                       &ring, workspace.lock});
+    if (status == STATUS_FAILED)
+        workspace_abandon(&workspace);
+    ring_destroy(&ring);
+    return status;
+}
+
+int command_run(struct invocation *invocation)
+{
+    return run(invocation, false);
+}
+
+int command_test(struct invocation *invocation)
+{
+    return run(invocation, true);
+}

@@ -1,0 +1,185 @@
+#include "ui/cli/supervisor.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <termios.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/signals.h"
+
+struct child {
+    const char *name;
+    pid_t pid; /* 0 when it is not running */
+    int status;
+};
+
+struct supervisor {
+    const struct supervision *run;
+    struct child tracer, analyzer;
+    sigset_t heeded, callers_mask;
+    unsigned late_signals;
+    int terminal; /* or -1 */
+    struct termios terminal_modes;
+};
+
+int supervisor_find_program(const char *name, char **path, struct error *error)
+{
+    auto_free char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        return error_errno(error, "cannot find my own program through /proc");
+    path_pop(self);
+    auto_free char *sibling = path_join(self, name);
+    if (access(sibling, X_OK) < 0)
+        return error_errno(error, "cannot run %s, which belongs beside shadow-os", sibling);
+    *path = take_pointer(&sibling);
+    return 0;
+}
+
+static void build_arguments(const struct supervision *run, const char *name, struct strings *argv)
+{
+    strings_add(argv, name);
+    strings_take(argv, text_format("--ring-fd=%d", run->ring->fd));
+    strings_take(argv, text_format("--workspace-fd=%d", run->workspace_lock));
+    if (run->testing)
+        strings_add(argv, "--testing");
+    options_hand_on(run->options, argv);
+}
+
+static int start(const struct supervision *run, struct child *child, const struct strings *command,
+                 const sigset_t *mask, struct error *error)
+{
+    auto_free char *path = NULL;
+    auto_strings struct strings argv = {0};
+    if (supervisor_find_program(child->name, &path, error) < 0)
+        return -1;
+    build_arguments(run, child->name, &argv);
+    strings_add(&argv, "--");
+    for (size_t i = 0; i < command->count; i++)
+        strings_add(&argv, command->items[i]);
+
+    pid_t self = getpid(), pid = fork();
+    if (pid < 0)
+        return error_errno(error, "cannot start %s", child->name);
+    if (pid > 0) {
+        child->pid = pid;
+        return 0;
+    }
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && getppid() == self &&
+        fcntl(run->ring->fd, F_SETFD, 0) == 0 && fcntl(run->workspace_lock, F_SETFD, 0) == 0 &&
+        sigprocmask(SIG_SETMASK, mask, NULL) == 0)
+        execv(path, argv.items);
+    say("cannot run %s: %s", path, strerror(errno));
+    _exit(STATUS_FAILED);
+}
+
+/* The tracer gets the caller's mask, to hand on to the program. The analyzer has to outlive
+ * whatever the terminal sends to our job. */
+static int start_both(struct supervisor *supervisor, struct error *error)
+{
+    const struct supervision *run = supervisor->run;
+    sigset_t tracers_mask = supervisor->callers_mask, analyzers_mask = supervisor->heeded;
+    sigaddset(&tracers_mask, SIGNAL_ENVELOPE);
+    sigaddset(&analyzers_mask, SIGPIPE);
+    sigaddset(&analyzers_mask, SIGXFSZ);
+    sigaddset(&analyzers_mask, SIGTTIN);
+    sigaddset(&analyzers_mask, SIGTTOU);
+    if (start(run, &supervisor->tracer, run->command, &tracers_mask, error) < 0)
+        return -1;
+    return start(run, &supervisor->analyzer, &(struct strings){0}, &analyzers_mask, error);
+}
+
+/* In case the tracer dies while it has the terminal raw. */
+static void remember_terminal(struct supervisor *supervisor)
+{
+    supervisor->terminal = -1;
+    for (int fd = STDERR_FILENO; fd >= STDIN_FILENO; fd--)
+        if (tcgetpgrp(fd) == getpgrp() && tcgetattr(fd, &supervisor->terminal_modes) == 0)
+            supervisor->terminal = fd;
+}
+
+static bool has_ended(struct child *child)
+{
+    if (!child->pid || waitpid(child->pid, &child->status, WNOHANG) != child->pid)
+        return false;
+    child->pid = 0;
+    return true;
+}
+
+static void say_killed(const struct child *child)
+{
+    say("%s was killed (%s), so the run is ended and has no verdict", child->name,
+        strsignal(WTERMSIG(child->status)));
+}
+
+static void on_child(struct supervisor *supervisor)
+{
+    struct child *tracer = &supervisor->tracer, *analyzer = &supervisor->analyzer;
+    if (has_ended(tracer)) {
+        if (WIFSIGNALED(tracer->status) && supervisor->terminal >= 0 &&
+            tcgetpgrp(supervisor->terminal) == getpgrp())
+            tcsetattr(supervisor->terminal, TCSANOW, &supervisor->terminal_modes);
+        if (WIFSIGNALED(tracer->status) && analyzer->pid)
+            say_killed(tracer);
+        ring_close(supervisor->run->ring);
+    }
+    if (has_ended(analyzer) && tracer->pid && !ring_is_closed(supervisor->run->ring))
+        kill(tracer->pid, SIGKILL);
+}
+
+/* Once the program is over, one signal may be a late one for it. A second is for us. */
+static void pass_on(struct supervisor *supervisor, int signal)
+{
+    if (supervisor->tracer.pid)
+        sigqueue(supervisor->tracer.pid, SIGNAL_ENVELOPE, (union sigval){signal});
+    else if ((signal == SIGINT || signal == SIGTERM) && supervisor->late_signals++)
+        kill(supervisor->analyzer.pid, SIGKILL);
+}
+
+static void stop_with_program(struct supervisor *supervisor, int signal)
+{
+    sigset_t pending;
+    signals_stop_self(signal);
+    /* Nobody could have continued an orphaned job, so the kernel did not stop it. */
+    if (sigpending(&pending) == 0 && !sigismember(&pending, SIGCONT))
+        pass_on(supervisor, SIGCONT);
+}
+
+static void await_children(struct supervisor *supervisor)
+{
+    const pid_t tracer = supervisor->tracer.pid;
+    while (supervisor->tracer.pid || supervisor->analyzer.pid) {
+        siginfo_t info;
+        int signal = sigwaitinfo(&supervisor->heeded, &info);
+        if (signal == SIGCHLD)
+            on_child(supervisor);
+        else if (signal == SIGNAL_ENVELOPE && info.si_pid == tracer)
+            stop_with_program(supervisor, info.si_int);
+        else if (signal > 0 && info.si_pid != tracer)
+            pass_on(supervisor, signal);
+    }
+}
+
+int supervise(const struct supervision *supervision)
+{
+    struct supervisor supervisor = {supervision, {"shadow-tracer"}, {"shadow-analyzer"}};
+    struct error error;
+    signals_for_program(&supervisor.heeded);
+    sigaddset(&supervisor.heeded, SIGNAL_ENVELOPE);
+    sigaddset(&supervisor.heeded, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &supervisor.heeded, &supervisor.callers_mask);
+    signal(SIGCHLD, SIG_DFL);
+    remember_terminal(&supervisor);
+
+    bool started = start_both(&supervisor, &error) == 0;
+    if (!started && supervisor.tracer.pid)
+        kill(supervisor.tracer.pid, SIGKILL);
+    await_children(&supervisor);
+    if (!started)
+        return error_report(&error);
+    if (WIFEXITED(supervisor.analyzer.status))
+        return WEXITSTATUS(supervisor.analyzer.status);
+    say_killed(&supervisor.analyzer);
+    return STATUS_FAILED;
+}

@@ -1,0 +1,20 @@
+/* Starts the tracer and the analyzer, passes the caller's signals on, and sees to it that neither
+ * goes on without the other. */
+#pragma once
+
+#include "policy/options.h"
+#include "shm/ring.h"
+
+struct supervision {
+    const struct options *options;
+    const struct strings *command;
+    bool testing;
+    struct ring *ring;
+    int workspace_lock;
+};
+
+/* Returns the run's exit status. */
+int supervise(const struct supervision *supervision);
+
+/* The path of another of our programs. They are installed side by side. */
+int supervisor_find_program(const char *name, char **path, struct error *error);
