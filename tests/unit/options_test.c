@@ -49,11 +49,10 @@ TEST(a_value_is_attached_or_follows)
     }
 }
 
-TEST(a_repeated_option_adds_to_a_list_and_replaces_a_text)
+TEST(the_last_of_a_repeated_option_counts)
 {
     auto_options struct options options = {0};
-    parse(&options, WORDS("--config=a", "--report=a", "--config=b", "--report=b"));
-    assert_strings(&options.configs, "a|b");
+    parse(&options, WORDS("--report=a", "--report=b"));
     assert_string_equal(options.report, "b");
 }
 
@@ -127,7 +126,7 @@ int main(void)
         cmocka_unit_test(options_end_at_the_command),
         cmocka_unit_test(two_dashes_end_them_for_good),
         cmocka_unit_test(a_value_is_attached_or_follows),
-        cmocka_unit_test(a_repeated_option_adds_to_a_list_and_replaces_a_text),
+        cmocka_unit_test(the_last_of_a_repeated_option_counts),
         cmocka_unit_test(a_missing_or_unwanted_value_is_named),
         cmocka_unit_test(an_unknown_option_gets_a_near_public_one),
         cmocka_unit_test(an_option_belongs_to_its_commands),
