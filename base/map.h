@@ -21,7 +21,7 @@ struct map {
 #define auto_map CLEANUP(map_free)
 
 #define MAP_FOREACH(entry, map)                                                                    \
-    for (struct map_entry *entry = map_first(map); (entry); (entry) = map_next(entry))
+    for (struct map_entry * (entry) = map_first(map); (entry); (entry) = map_next(entry))
 
 struct map_entry *map_find(const struct map *map, const char *key);
 

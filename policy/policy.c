@@ -22,8 +22,10 @@ static const struct policy defaults = {
 int policy_read_file(const char *path, char **text, struct error *error)
 {
     auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return error_errno(error, "cannot read the policy %s", path);
     auto_free char *contents = NULL;
-    ssize_t length = fd < 0 ? -errno : file_read_all(fd, FILE_LIMIT_MB << 20, &contents);
+    ssize_t length = file_read_all(fd, FILE_LIMIT_MB << 20, &contents);
     if (length == -EFBIG)
         return error_set(error, "%s: a policy may be at most %d MB", path, FILE_LIMIT_MB);
     if (length < 0)

@@ -4,6 +4,8 @@
 
 #include "base/clock.h"
 #include "policy/current.h"
+#include "tracer/arch.h"
+#include "tracer/owners.h"
 #include "tracer/refusal.h"
 #include "tracer/restart.h"
 
@@ -100,8 +102,12 @@ static void on_syscall_exit(struct lane *lane, struct task *task)
     int64_t result;
     if (restart_is_following(task))
         restart_on_syscall(task);
-    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
-        finish_call(lane, task, result);
+    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result)) {
+        int64_t outside = owners_result(&task->capture.record.syscall, result);
+        if (outside != result)
+            tracee_set_register(task->ids.tid, arch_registers.result, outside);
+        finish_call(lane, task, outside);
+    }
     resume(task, 0);
 }
 

@@ -51,8 +51,8 @@ void phrase_denials(const struct model *model, struct strings *lines)
 static const char *const obstacle_phrases[OBSTACLE_LIMIT] = {
     [OBSTACLE_LEAK_SANITIZER] =
         "LeakSanitizer cannot work under ptrace; ASAN_OPTIONS=detect_leaks=0 turns it off",
-    [OBSTACLE_FOREIGN_OWNER] = "could not be changed: it, or a directory above it, has another "
-                               "user's owner or group (EOVERFLOW)",
+    [OBSTACLE_FOREIGN_OWNER] =
+        "could not be changed: it or a parent has a foreign owner or group (EOVERFLOW)",
     [OBSTACLE_CROSS_DEVICE] =
         "could not be renamed or linked: inside, that crosses a mount (EXDEV)",
     [OBSTACLE_MOUNT_POINT] = "could not be removed or renamed: inside, it is a mount point (EBUSY)",

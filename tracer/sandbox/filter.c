@@ -5,11 +5,12 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include "tracer/owners.h"
 #include "tracer/refusal.h"
 
 static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int number)
 {
-    if (policy->watch == WATCH_ALL || policy_syscall_rule(policy, number))
+    if (policy->watch == WATCH_ALL || policy_syscall_rule(policy, number) || owners_concern(number))
         return 0;
     if (syscall_table[number].classes & CALL_QUIET)
         return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);

@@ -23,7 +23,9 @@ static const char *unescape(char *field)
 static void parse_line(struct mount_table *table, char *line)
 {
     enum {
-        DEVICE = 2,
+        ID,
+        PARENT,
+        DEVICE,
         ROOT,
         POINT,
         OPTIONS,
@@ -37,9 +39,13 @@ static void parse_line(struct mount_table *table, char *line)
     type += strlen(" - ");
 
     struct map_entry *entry = map_add(&table->by_point, unescape(fields[POINT]));
-    if (!entry->value)
-        entry->value = allocate(sizeof(struct host_mount));
-    *(struct host_mount *)entry->value = (struct host_mount){
+    struct host_mount *mount = entry->value;
+    bool stacked = mount && text_equal(mount->id, fields[PARENT]);
+    if (!mount)
+        mount = entry->value = allocate(sizeof *mount);
+    *mount = (struct host_mount){
+        .id = fields[ID],
+        .stands_on = stacked ? mount->stands_on : fields[PARENT],
         .device = fields[DEVICE],
         .root = unescape(fields[ROOT]),
         .point = entry->key,
@@ -49,11 +55,26 @@ static void parse_line(struct mount_table *table, char *line)
     };
 }
 
+/* The kernel still lists a mount after another has covered a directory above it. A mount on /
+ * covers nothing, since a process keeps the root that it had. */
+static void drop_covered(struct mount_table *table)
+{
+    for (struct map_entry *entry = map_first(&table->by_point), *next; entry; entry = next) {
+        next = map_next(entry);
+        const struct host_mount *mount = entry->value;
+        auto_free char *parent = path_parent(entry->key);
+        const struct host_mount *above = mount_table_find(table, parent);
+        if (above && above->point[1] && !text_equal(above->id, mount->stands_on))
+            free(map_remove(&table->by_point, entry->key));
+    }
+}
+
 void mount_table_parse(struct mount_table *table, char *text)
 {
     table->text = text;
     for (char *line; (line = strsep(&text, "\n"));)
         parse_line(table, line);
+    drop_covered(table);
 }
 
 int mount_table_read(struct mount_table *table, struct error *error)

@@ -6,6 +6,8 @@
 #include "base/strings.h"
 
 struct host_mount {
+    const char *id;
+    const char *stands_on; /* the id of the mount beneath all those at this point */
     const char *device;
     const char *root; /* the directory of that device that is mounted */
     const char *point;
