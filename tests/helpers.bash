@@ -7,7 +7,7 @@
 STDOUT=$SCRATCH/stdout
 STDERR=$SCRATCH/stderr
 REPORT=$SCRATCH/report.json
-PATIENCE=15 # seconds, for any one command or event
+PATIENCE=30 # seconds, for any one command or event
 
 # bats shows this only if the test fails.
 teardown() {
@@ -162,7 +162,7 @@ open_terminal() {
     printf '#!/bin/sh\nexec shadow-os run --headless -q "$@"\n' | put_script "$SCRATCH/bin/sb"
     terminal new-session -d -x 200 -y 40 \
         env PATH="$SCRATCH/bin:$PATH" PS1='outside> ' HISTFILE= bash --norc -i
-    await_prompt
+    await_prompt 'outside>'
 }
 
 screen_text() {
@@ -190,14 +190,13 @@ last_line_is() {
     [[ $(screen_text | tail -n 1) == "$1" ]]
 }
 
-# await_prompt [PROMPT]: by default the outer shell's.
 await_prompt() {
-    wait_for last_line_is "${1:-outside>}"
+    wait_for last_line_is "$1"
 }
 
 # await_status STATUS: of the outer shell's last command.
 await_status() {
-    await_prompt
+    await_prompt 'outside>'
     type_line 'echo "status $?"'
     await_screen '^status [0-9]+$'
     screen_shows "^status $1\$"

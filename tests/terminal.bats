@@ -72,7 +72,7 @@ assert_modes_kept() {
     start_python
     for round in 1 2; do
         press C-z
-        await_prompt
+        await_prompt 'outside>'
         is_stopped "$(pid_of python3)"
         type_line fg
         wait_for not is_stopped "$(pid_of python3)"
