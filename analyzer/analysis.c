@@ -42,7 +42,10 @@ int analysis_collect_changes(struct analysis *analysis, struct workspace *worksp
                              struct error *error)
 {
     auto_changes struct changes changes = {0};
-    int result = scan_changes(workspace, &changes, error);
+    /* The tracer has added what it hid since we read the manifest. */
+    int result = manifest_read(workspace->directory, &workspace->manifest, error);
+    if (result == 0)
+        result = scan_changes(workspace, &changes, error);
     analysis->model.damaged |= result < 0;
     for (size_t i = 0; i < changes.count; i++) {
         struct record record = change_to_record(&changes.items[i]);

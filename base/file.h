@@ -2,9 +2,14 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/strings.h"
+
+static inline bool file_is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 int file_write_all(int fd, const void *data, size_t size);
 
@@ -33,6 +38,9 @@ void file_fill_standard_descriptors(void);
 
 /* Lets this process hold as many descriptors as it may: a walk holds some for each level. */
 void file_raise_descriptor_limit(void);
+
+/* Opens a path that stays below `directory` and has no link anywhere in it. */
+int file_open_without_links(int directory, const char *path, int flags);
 
 /* Opens a directory for reading, unless its last component is a link. */
 int directory_open(int parent, const char *path);

@@ -11,7 +11,7 @@ void signals_for_program(sigset_t *set)
         sigaddset(set, signals[i]);
 }
 
-void signals_stop_self(int signal)
+void signals_raise(int signal)
 {
     sigset_t only, before;
     sigemptyset(&only);

@@ -12,4 +12,4 @@ void signals_for_program(sigset_t *set);
 
 /* Stops this process as that signal would, blocked or not. Returns when it is continued, which is
  * at once in an orphaned process group. */
-void signals_stop_self(int signal);
+void signals_raise(int signal);

@@ -99,7 +99,7 @@ struct record_syscall {
     int64_t flags;
     struct bytes rule; /* the rule that the call breaks, if any */
     struct record_path paths[2];
-    struct bytes opened; /* the real path of the descriptor that an open returned */
+    struct bytes opened; /* the real path that an open led to, or would have */
     struct bytes data;   /* the call's socket address, or its struct open_how */
 };
 

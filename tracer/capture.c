@@ -5,6 +5,8 @@
 #include <sys/param.h>
 #include <sys/socket.h>
 
+#include "tracer/resolve.h"
+
 static char *free_space(struct capture *capture)
 {
     return capture->storage + capture->used;
@@ -57,8 +59,25 @@ static void copy_bases(struct capture *capture, struct procfs *procfs, const str
     }
 }
 
+static void copy_arguments(struct capture *capture, pid_t tid, bool paths)
+{
+    struct record_syscall *call = &capture->record.syscall;
+    const uint8_t *kinds = syscall_describe(call->number)->args;
+    struct record_path *path = call->paths;
+    for (int i = 0; i < SYSCALL_ARGS; i++) {
+        if (kinds[i] == ARG_PATH && paths)
+            path++->given = copy_string(capture, tid, call->args[i]);
+        else if (kinds[i] == ARG_SOCKADDR)
+            call->data = copy_block(capture, tid, call->args[i], call->args[i + 1]);
+        else if (kinds[i] == ARG_MSGHDR)
+            call->data = copy_destination(capture, tid, call->args[i]);
+        else if (kinds[i] == ARG_OPEN_HOW && !call->data.size)
+            call->data = copy_block(capture, tid, call->args[i], sizeof(struct open_how));
+    }
+}
+
 void capture_entry(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
-                   const struct syscall_entry *entry)
+                   const struct syscall_entry *entry, bool verbatim)
 {
     struct record_syscall *call = &capture->record.syscall;
     capture->used = 0;
@@ -69,22 +88,24 @@ void capture_entry(struct capture *capture, struct procfs *procfs, const struct 
         call->flags = SYSCALL_FOREIGN;
         return;
     }
-
-    const uint8_t *kinds = syscall_describe(call->number)->args;
-    struct record_path *path = call->paths;
-    for (int i = 0; i < SYSCALL_ARGS; i++) {
-        if (kinds[i] == ARG_PATH)
-            path++->given = copy_string(capture, ids->tid, call->args[i]);
-        else if (kinds[i] == ARG_SOCKADDR)
-            call->data = copy_block(capture, ids->tid, call->args[i], call->args[i + 1]);
-        else if (kinds[i] == ARG_MSGHDR)
-            call->data = copy_destination(capture, ids->tid, call->args[i]);
-        else if (kinds[i] == ARG_OPEN_HOW)
-            call->data = copy_block(capture, ids->tid, call->args[i], sizeof(struct open_how));
-    }
-    /* An open that works gives the real path, which makes its base needless. */
-    if (path > call->paths && !syscall_opens(call->number))
+    /* An open that works gives the real path, which says more than the given one and its base. */
+    bool opens = syscall_opens(call->number);
+    copy_arguments(capture, ids->tid, verbatim || !opens);
+    if (!opens)
         copy_bases(capture, procfs, ids);
+}
+
+/* Where a failed open would have led: a hidden secret can be behind a link. Compilers and loaders
+ * search /usr by the thousand, and no secret is kept there. */
+static void copy_real_path(struct capture *capture, const struct procfs *procfs)
+{
+    struct record_syscall *call = &capture->record.syscall;
+    struct bytes given = call->paths[0].given;
+    if (given.size > strlen("/usr/") &&
+        (text_starts_with(given.data, "/usr/") || text_starts_with(given.data, "/lib/")))
+        return;
+    call->opened =
+        keep(capture, resolve_path(procfs->root, call->paths, true, free_space(capture)));
 }
 
 void capture_result(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
@@ -96,6 +117,10 @@ void capture_result(struct capture *capture, struct procfs *procfs, const struct
         return;
     if (result >= 0)
         call->opened = copy_descriptor_path(capture, procfs, ids, (int)result);
-    if (!call->opened.size)
-        copy_bases(capture, procfs, ids);
+    if (call->opened.size)
+        return;
+    copy_arguments(capture, ids->tid, !call->paths[0].given.data);
+    copy_bases(capture, procfs, ids);
+    if ((result == -ENOENT || result == -EACCES) && call->paths[0].given.size)
+        copy_real_path(capture, procfs);
 }

@@ -15,7 +15,9 @@ struct capture {
     char storage[5 * PATH_MAX + 256]; /* two paths, their bases, the opened path, and the data */
 };
 
+/* Unless `verbatim`, an open that succeeds gets only its real path, and not the one it was given.
+ */
 void capture_entry(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
-                   const struct syscall_entry *entry);
+                   const struct syscall_entry *entry, bool verbatim);
 void capture_result(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
                     int64_t result);

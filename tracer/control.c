@@ -97,19 +97,20 @@ static void on_program_stopped(struct control *control, int signal)
         tell_init(control, MESSAGE_RESUME, true);
         return;
     }
-    bool typed = terminal_suspend_was_typed(terminal);
-    if (!typed && !control->stop_was_asked && !wants_terminal &&
-        !(terminal_exists(terminal) && control->sandbox->blueprint->leads_group))
-        return;
+    bool is_own_job = terminal_exists(terminal) && control->sandbox->blueprint->leads_group;
+    bool was_taken = terminal->taken;
     terminal_release(terminal);
-    /* Our terminal was raw, so the key has not reached the rest of the caller's job. */
-    if (typed)
-        kill(0, SIGTSTP);
+    if (!terminal_pass_key_on(terminal, SIGTSTP) && !control->stop_was_asked && !wants_terminal &&
+        !is_own_job) {
+        if (was_taken)
+            terminal_take(terminal);
+        return;
+    }
     if (control->supervisor) {
         control->supervisor_is_stopped = true;
         sigqueue(control->supervisor, SIGNAL_ENVELOPE, (union sigval){signal});
     } else {
-        signals_stop_self(signal);
+        signals_raise(signal);
         resume_program(control);
     }
 }

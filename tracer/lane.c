@@ -55,13 +55,13 @@ static void finish_call(struct lane *lane, struct task *task, int64_t result)
 }
 
 /* Returns the errno with which the call has to fail, or 0. */
-static int judge_call(struct lane *lane, struct task *task, const struct syscall_entry *entry)
+static int judge_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
+                      const struct policy *policy)
 {
     struct refusal refusal = refusal_check(entry);
-    const struct policy *policy = policy_read_begin();
+
     const char *rule = entry->foreign ? NULL : policy_syscall_rule(policy, entry->number);
     enum action action = policy->on_violation;
-    policy_read_end();
 
     if (rule && action == ACTION_KILL) {
         sandbox_end(lane->sandbox, END_POLICY);
@@ -85,10 +85,12 @@ static void on_syscall_entry(struct lane *lane, struct task *task)
     }
     task->in_syscall = true;
     task->entered_at = clock_now();
-    capture_entry(&task->capture, &lane->procfs, &task->ids, &entry);
-    lease_on_entry(&lane->leases, task, task->entered_at);
+    const struct policy *policy = policy_read_begin();
+    capture_entry(&task->capture, &lane->procfs, &task->ids, &entry, policy->watch == WATCH_ALL);
+    int error = lane->started ? judge_call(lane, task, &entry, policy) : 0;
+    policy_read_end();
 
-    int error = lane->started ? judge_call(lane, task, &entry) : 0;
+    lease_on_entry(&lane->leases, task, task->entered_at);
     if (error) {
         tracee_skip_syscall(task->ids.tid, -error);
         task->capture.record.syscall.flags |= SYSCALL_REFUSED;
@@ -248,7 +250,7 @@ static size_t collect(const struct lane *lane, struct report *batch)
 int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
               struct error *error)
 {
-    *lane = (struct lane){sandbox, events, .procfs = PROCFS_CLOSED};
+    *lane = (struct lane){sandbox, events};
     int result = tracee_seize(sandbox->first);
     if (result == -EPERM)
         return error_set(error, "ptrace is not permitted: shadow-os is itself being traced, or "
@@ -259,6 +261,7 @@ int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
 void lane_run(struct lane *lane)
 {
     policy_reader_join();
+    procfs_open(&lane->procfs, lane->sandbox->first);
     leases_open(&lane->leases, &lane->procfs);
     while (lane->sandbox->init > 0) {
         struct report batch[BATCH_LIMIT];
@@ -269,6 +272,6 @@ void lane_run(struct lane *lane)
             sandbox_end(lane->sandbox, END_EXITED);
     }
     leases_close(&lane->leases);
-    procfs_forget(&lane->procfs, lane->procfs.tid);
+    procfs_close(&lane->procfs);
     policy_reader_leave();
 }

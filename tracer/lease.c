@@ -180,7 +180,7 @@ void lease_on_result(struct leases *leases, struct tasks *tasks, struct task *ta
 {
     const struct record_syscall *call = &task->capture.record.syscall;
     stop_looking(leases, task);
-    if (call->opened.size && is_status_file(call->opened.data))
+    if (call->result >= 0 && call->opened.size && is_status_file(call->opened.data))
         watch(tasks, task, call->opened.data, (int)call->result);
     if (!task->lease.held)
         task->lease.resumed_at = clock_now();

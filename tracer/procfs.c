@@ -18,6 +18,17 @@ static struct entry_path entry_path(pid_t tid, const char *name)
     return path;
 }
 
+void procfs_open(struct procfs *procfs, pid_t first)
+{
+    *procfs = (struct procfs){open(entry_path(first, "root").text, O_PATH | O_CLOEXEC), 0, -1};
+}
+
+void procfs_close(struct procfs *procfs)
+{
+    close_fd(&procfs->root);
+    close_fd(&procfs->descriptors);
+}
+
 /* Where a line has an id for each nested namespace, the last is the innermost. */
 static pid_t last_number(const char *status, const char *label)
 {

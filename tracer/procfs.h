@@ -10,13 +10,16 @@ struct task_ids {
     pid_t inner_tid, inner_pid; /* the sandbox's */
 };
 
-/* Keeps one task's descriptor directory open, since the next call is usually that task's too. */
 struct procfs {
+    int root; /* the sandbox's, which stays mounted while this is open */
+
+    /* One task's descriptor directory, since the next call is usually that task's too. */
     pid_t tid;
     int descriptors;
 };
 
-#define PROCFS_CLOSED ((struct procfs){.descriptors = -1})
+void procfs_open(struct procfs *procfs, pid_t first);
+void procfs_close(struct procfs *procfs);
 
 /* Fails if the task is gone, or no longer traced. `parent` is a host pid. */
 bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent);

@@ -45,6 +45,8 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
     bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
     control_stop(&control);
     terminal_finish(&run->blueprint.terminal);
+    if (WIFSIGNALED(lane.first_status) && WTERMSIG(lane.first_status) == SIGINT)
+        terminal_pass_key_on(&run->blueprint.terminal, SIGINT);
 
     if (launched && events->failure)
         error_describe(error, -events->failure, "the run was ended, as its events were being lost");

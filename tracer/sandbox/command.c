@@ -21,6 +21,12 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && file_is_same(&first, &second);
+}
+
 /* As a shell does: the first that can be executed, or else the first that is there. */
 static char *search_path(const char *name)
 {
@@ -87,6 +93,11 @@ static int fail_without_interpreter(const char *script, const char *interpreter,
 int command_find(struct command *command, char *const *argv, bool interpret, struct error *error)
 {
     auto_free char *path = search_path(argv[0]);
+    if (path && interpret && is_file(argv[0]) && !is_same_file(path, argv[0])) {
+        error_describe(error, 0, "%s could be ./%s or %s; say which to test", argv[0], argv[0],
+                       path);
+        return STATUS_FAILED;
+    }
     if (!path && interpret && is_file(argv[0]))
         path = path_join(".", argv[0]);
     if (!path) {

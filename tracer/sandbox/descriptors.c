@@ -16,11 +16,6 @@
 #include "tracer/sandbox/channel.h"
 #include "tracer/sandbox/fresh.h"
 
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 static bool is_anonymous_pipe(int fd)
 {
     struct statfs filesystem;
@@ -62,8 +57,8 @@ static char *find_readable_name(int fd, const struct stat *status)
     char path[PATH_MAX];
     struct stat named;
     bool found = file_read_link(AT_FDCWD, path_of_fd(fd).text, path, sizeof path) > 0 &&
-                 lstat(path, &named) == 0 && same_file(&named, status) && access(path, R_OK) == 0 &&
-                 !path_is_within(path, "/proc");
+                 lstat(path, &named) == 0 && file_is_same(&named, status) &&
+                 access(path, R_OK) == 0 && !path_is_within(path, "/proc");
     return found ? text_copy(path) : NULL;
 }
 
@@ -98,7 +93,7 @@ static int open_pipe(const struct descriptors *descriptors, struct passage *pass
     for (const struct passage *other = descriptors->items; is_output && other < passage; other++) {
         struct stat others;
         if (other->kind == PASSAGE_RELAY_OUT && fstat(other->fd, &others) == 0 &&
-            same_file(&others, status)) {
+            file_is_same(&others, status)) {
             passage->kind = PASSAGE_SAME_RELAY;
             passage->inside = fcntl(other->inside, F_DUPFD_CLOEXEC, 0);
             return passage->inside;
@@ -143,7 +138,7 @@ static int reopen(struct passage *passage, int channel)
     auto_close int bind = bind_detached(AT_FDCWD, passage->path);
     if (bind < 0)
         return bind;
-    if (fstat(passage->fd, &given) < 0 || fstat(bind, &found) < 0 || !same_file(&given, &found))
+    if (fstat(passage->fd, &given) < 0 || fstat(bind, &found) < 0 || !file_is_same(&given, &found))
         return -ESTALE;
     passage->inside = open(path_of_fd(bind).text, O_RDONLY | O_CLOEXEC);
     if (passage->inside < 0)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -55,11 +56,12 @@ int terminal_create(const struct terminal *terminal, int channel, struct error *
     return take_fd(&slave);
 }
 
-/* Until it is raw, the caller's terminal adds a carriage return of its own. */
+/* Unless we have turned that off, the caller's terminal adds a carriage return of its own. */
 static size_t drop_second_return(void *context, char *block, size_t size)
 {
     const struct terminal *terminal = context;
-    if (terminal->taken || (~terminal->callers_modes.c_oflag & (OPOST | ONLCR)))
+    const struct termios *modes = terminal->taken ? &terminal->raw_modes : &terminal->callers_modes;
+    if (~modes->c_oflag & (OPOST | ONLCR))
         return size;
     size_t kept = 0;
     for (size_t i = 0; i < size; i++)
@@ -68,17 +70,24 @@ static size_t drop_second_return(void *context, char *block, size_t size)
     return kept;
 }
 
-static size_t notice_suspend_key(void *context, char *block, size_t size)
+static size_t notice_keys(void *context, char *block, size_t size)
 {
     struct terminal *terminal = context;
     if (memchr(block, terminal->callers_modes.c_cc[VSUSP], size))
         terminal->suspend_typed_at = clock_now();
+    if (memchr(block, terminal->callers_modes.c_cc[VINTR], size))
+        terminal->interrupt_typed_at = clock_now();
     return size;
 }
 
-bool terminal_suspend_was_typed(const struct terminal *terminal)
+bool terminal_pass_key_on(const struct terminal *terminal, int signal)
 {
-    return terminal->suspend_typed_at && clock_now() - terminal->suspend_typed_at < SECOND;
+    int64_t typed_at = signal == SIGINT ? terminal->interrupt_typed_at : terminal->suspend_typed_at;
+    if (!typed_at || clock_now() - typed_at > SECOND)
+        return false;
+    if (tcgetpgrp(terminal->output) == getpgrp())
+        kill(0, signal);
+    return true;
 }
 
 int terminal_start(struct terminal *terminal, struct error *error)
@@ -122,13 +131,15 @@ bool terminal_take(struct terminal *terminal)
     pass_typed_ahead(terminal);
     terminal->raw_modes = terminal->callers_modes;
     cfmakeraw(&terminal->raw_modes);
+    if (!terminal->take_at_once) /* the rest of the pipeline writes to it too */
+        terminal->raw_modes.c_oflag = terminal->callers_modes.c_oflag;
     if (terminal->input < 0)
         return true;
     tcsetattr(terminal->output, TCSANOW, &terminal->raw_modes);
     terminal->taken = true;
     terminal_copy_size(terminal);
     terminal->to_program =
-        (struct relay){terminal->input, terminal->master, NULL, notice_suspend_key, terminal};
+        (struct relay){terminal->input, terminal->master, NULL, notice_keys, terminal};
     relay_start(&terminal->to_program);
     return true;
 }

@@ -19,7 +19,7 @@ struct terminal {
     _Atomic bool taken;
     struct termios callers_modes;
     struct termios raw_modes;
-    _Atomic int64_t suspend_typed_at;
+    _Atomic int64_t suspend_typed_at, interrupt_typed_at;
     struct relay to_program, to_caller;
 };
 
@@ -46,8 +46,9 @@ void terminal_release(struct terminal *terminal);
 
 void terminal_copy_size(const struct terminal *terminal);
 
-/* Whether the user has just typed the suspend key. */
-bool terminal_suspend_was_typed(const struct terminal *terminal);
+/* A key typed at a raw terminal does not signal the rest of the caller's job. If the user has just
+ * typed the one for SIGINT or SIGTSTP, this does so, and returns true. */
+bool terminal_pass_key_on(const struct terminal *terminal, int signal);
 
 /* After the last process has gone: shows all that is left, and releases the terminal. */
 void terminal_finish(struct terminal *terminal);

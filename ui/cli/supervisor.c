@@ -20,7 +20,8 @@ struct supervisor {
     struct child tracer, analyzer;
     sigset_t heeded, callers_mask;
     unsigned late_signals;
-    int terminal; /* or -1 */
+    bool interrupted; /* from the terminal */
+    int terminal;     /* or -1 */
     struct termios terminal_modes;
 };
 
@@ -140,7 +141,7 @@ static void pass_on(struct supervisor *supervisor, int signal)
 static void stop_with_program(struct supervisor *supervisor, int signal)
 {
     sigset_t pending;
-    signals_stop_self(signal);
+    signals_raise(signal);
     /* Nobody could have continued an orphaned job, so the kernel did not stop it. */
     if (sigpending(&pending) == 0 && !sigismember(&pending, SIGCONT))
         pass_on(supervisor, SIGCONT);
@@ -152,6 +153,8 @@ static void await_children(struct supervisor *supervisor)
     while (supervisor->tracer.pid || supervisor->analyzer.pid) {
         siginfo_t info;
         int signal = sigwaitinfo(&supervisor->heeded, &info);
+        supervisor->interrupted |=
+            signal == SIGINT && (info.si_code == SI_KERNEL || info.si_pid == tracer);
         if (signal == SIGCHLD)
             on_child(supervisor);
         else if (signal == SIGNAL_ENVELOPE && info.si_pid == tracer)
@@ -159,6 +162,11 @@ static void await_children(struct supervisor *supervisor)
         else if (signal > 0 && info.si_pid != tracer)
             pass_on(supervisor, signal);
     }
+}
+
+static void die_of_interrupt(void)
+{
+    signals_raise(SIGINT);
 }
 
 int supervise(const struct supervision *supervision)
@@ -178,8 +186,13 @@ int supervise(const struct supervision *supervision)
     await_children(&supervisor);
     if (!started)
         return error_report(&error);
-    if (WIFEXITED(supervisor.analyzer.status))
-        return WEXITSTATUS(supervisor.analyzer.status);
-    say_killed(&supervisor.analyzer);
-    return STATUS_FAILED;
+    if (!WIFEXITED(supervisor.analyzer.status)) {
+        say_killed(&supervisor.analyzer);
+        return STATUS_FAILED;
+    }
+    int status = WEXITSTATUS(supervisor.analyzer.status);
+    /* A shell ends its loop or script at Ctrl-C only if the command died of the signal. */
+    if (supervisor.interrupted && status == STATUS_SIGNAL_BASE + SIGINT && getsid(0) != getpid())
+        atexit(die_of_interrupt);
+    return status;
 }
