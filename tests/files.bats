@@ -3,7 +3,14 @@
 
 load helpers
 
-@test "a mount below the working directory is visible and copy-on-write, and so is what is beside it" {
+change_the_host_meanwhile() {
+    start_idle
+    chmod 700 chmodded
+    rm -r removed
+    finish 0
+}
+
+@test "a mount below the working directory is copy-on-write, and so is what is beside it" {
     put "$SCRATCH/volume/file" original
     put beside original
     put doomed original
@@ -37,6 +44,13 @@ load helpers
     assert_output original $((64 << 20))
     assert_file "$SCRATCH/source" original
     assert_equal "$(stat -c %s large)" $((64 << 20))
+}
+
+@test "what happens on the host during a run is not taken for the program's change" {
+    mkdir -p mounted {chmodded,removed}/content
+    export -f change_the_host_meanwhile
+    with_mounts 'mount -t tmpfs tmpfs mounted' change_the_host_meanwhile
+    assert_changes '' '' ''
 }
 
 @test "/tmp and /var/tmp have mode 1777, and are copy-on-write" {
@@ -129,8 +143,8 @@ load helpers
 }
 
 @test "a state directory on overlayfs gets one message, which names vfs.cow_dir" {
-    mkdir "$SCRATCH"/{lower,upper,work}
+    cd "$SCRATCH" && mkdir lower upper work
     expect_refusal 125 'overlayfs.*vfs\.cow_dir' with_mounts \
-        'mount -t overlay -o "userxattr,lowerdir=$SCRATCH/lower,upperdir=$SCRATCH/upper,workdir=$SCRATCH/work" \
-            overlay "$XDG_STATE_HOME"' sb echo ran
+        'mount -t overlay -o userxattr,lowerdir=lower,upperdir=upper,workdir=work overlay state' \
+        sb echo ran
 }

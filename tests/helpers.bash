@@ -74,16 +74,16 @@ expect_refusal() {
     assert_output ''
 }
 
-# with_mounts SCRIPT COMMAND...: runs COMMAND, which may be a helper, on a host where SCRIPT has
-# run as root. An ordinary user is that root only in a user namespace, and then themself again.
+# with_mounts SCRIPT COMMAND...: runs COMMAND, which may be a helper or an exported function, on a
+# host where SCRIPT has run as root. An ordinary user is that root only in a user namespace.
 with_mounts() {
     local enter=(unshare --mount) leave=()
     if ((EUID != 0)); then
         enter+=(--map-root-user)
         leave=(unshare --map-user="$EUID" --map-group="$(id -g)")
     fi
-    "${enter[@]}" sh -ec "$1"$'\n''exec "$@"' sh "${leave[@]}" \
-        bash -c 'source "$0" && "$@"' "${BASH_SOURCE[0]}" "${@:2}"
+    "${enter[@]}" bash -ec "$1"$'\n''exec "$@"' bash "${leave[@]}" \
+        bash -ec 'source "$0"; "$@"' "${BASH_SOURCE[0]}" "${@:2}"
 }
 
 # ---- A run in the background
@@ -274,7 +274,8 @@ assert_json() {
     local actual expected
     actual=$(jq -cS "$paths $2" "$1") && expected=$(jq -ncS "$paths ${3:-true}") || return
     [[ $actual == "$expected" ]] ||
-        fail "$2" "expected: $expected" "     got: $actual" "      in: $(jq -c . "$1" | head -c 4000)"
+        fail "$2" "expected: $expected" "     got: $actual" \
+            "      in: $(jq -c . "$1" | head -c 4000)"
 }
 
 assert_report() {

@@ -87,14 +87,16 @@ print(open("notes.txt").read(), end="")'
 }
 
 @test "/sys and the host's device nodes are read-only, though the devices work" {
-    expect 0 sb sh -ec 'echo >/dev/null; head -c 4 /dev/urandom | wc -c; findmnt -no OPTIONS -T /sys'
+    expect 0 sb sh -ec 'echo >/dev/null; head -c 4 /dev/urandom | wc -c
+        findmnt -no OPTIONS -T /sys'
     assert_printed '^4$' '^ro,'
     expect 1 sb chmod "$(stat -c %a /dev/null)" /dev/null
 }
 
 @test "/dev/shm and /run are the sandbox's own, and there are no disks" {
     put /dev/shm/outside text
-    expect 0 sb sh -c 'find /dev/shm -mindepth 1; find /dev /run -type b -o -type s; : >/dev/shm/inside'
+    expect 0 sb sh -c 'find /dev/shm -mindepth 1; find /dev /run -type b -o -type s
+        : >/dev/shm/inside'
     assert_output ''
     assert_absent /dev/shm/inside
 }

@@ -76,9 +76,8 @@ rejects() {
 @test "vfs.reveal and runtime.keep_env work, with a tilde and globs" {
     put ~/.ssh/id.pub public
     put ~/.ssh/id private
-    MY_TOKEN=kept expect 0 sb \
-        --config "$(policy '{"vfs": {"reveal": ["~/.ssh/*.pub"]}, "runtime": {"keep_env": ["MY_*"]}}')" \
-        sh -c 'cat ~/.ssh/*; echo $MY_TOKEN'
+    lenient=$(policy '{"vfs": {"reveal": ["~/.ssh/*.pub"]}, "runtime": {"keep_env": ["MY_*"]}}')
+    MY_TOKEN=kept expect 0 sb --config "$lenient" sh -c 'cat ~/.ssh/*; echo $MY_TOKEN'
     assert_output public kept
 }
 

@@ -33,7 +33,8 @@ load helpers
     umask 027
     ulimit -S -n 500
     trap '' USR2
-    same_inside 0 bash -c 'umask; ulimit -n; pwd; grep -E "^Sig(Ign|Blk)" /proc/self/status; ls /dev/fd/'
+    same_inside 0 bash -c 'umask; ulimit -n; pwd; ls /dev/fd/
+        grep -E "^Sig(Ign|Blk)" /proc/self/status'
 }
 
 @test "SIGTERM to shadow-os reaches a program that traps it" {

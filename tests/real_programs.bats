@@ -68,7 +68,8 @@ END
     for name in a b c d; do
         put $name.c "int $name(void) { return 10; }"
     done
-    put main.c 'int a(void), b(void), c(void), d(void); int main(void) { return a() + b() + c() + d(); }'
+    put main.c 'int a(void), b(void), c(void), d(void);
+        int main(void) { return a() + b() + c() + d(); }'
     put Makefile 'main: main.o a.o b.o c.o d.o'
     same_inside 40 sh -c 'make -s -j4 CC=gcc && cksum main && ./main'
     assert_report .verdict '"clean"'

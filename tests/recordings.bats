@@ -18,7 +18,7 @@ records_a_run() {
     expect 3 "$@" --record "$RECORDING" sh -c 'cat link >copy; cat missing; exit 3'
     assert_recorded start 'map([.directory, .home])' '[[env.PWD, env.HOME]]'
     assert_recorded exec 'map(.argv | split("\u0000")[0])' '["sh", "cat", "cat"]'
-    assert_recorded syscall 'map(select(.path == "link") | .opened)' '[here("input")]'
+    assert_recorded syscall 'map(select(.opened == here("input")) | .result)' '[3]'
     assert_recorded syscall 'map(select(.path == "missing") | [.base, .result])' '[[env.PWD, -2]]'
     assert_recorded exit 'map(.status / 256)' '[0, 1, 3]'
     assert_recorded end 'map(.exit_status)' '[3]'
@@ -33,6 +33,13 @@ records_a_run() {
 
 @test "shadow-tracer works alone, and records the same" {
     records_a_run bounded shadow-tracer
+}
+
+@test "with --watch all, an open keeps the path as given beside the real one" {
+    touch input
+    ln -s input link
+    expect 0 sb --watch all --record "$RECORDING" cat link
+    assert_recorded syscall 'map(select(.path == "link") | .opened)' '[here("input")]'
 }
 
 @test "shadow-tracer alone loses nothing through a tiny ring" {

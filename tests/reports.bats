@@ -20,9 +20,9 @@ END
     expect 0 sb true
     assert_report '[.version, .command, .exit_code, .complete, .verdict, .score]' \
         '[1, ["true"], 0, true, "clean", 0]'
-    assert_report '["findings", "processes", "network", "denials", "syscalls", "hardware"] - keys' '[]'
-    assert_report '["read", "created", "modified", "deleted", "denied", "decoys"] - (.files | keys)' '[]'
-    assert_report '["peak_memory_bytes", "peak_cpu_percent"] - (.resources | keys)' '[]'
+    assert_report 'all(.findings, .processes, .network, .denials, .syscalls, .hardware; . != null)'
+    assert_report '.files | all(.read, .created, .modified, .deleted, .denied, .decoys; . != null)'
+    assert_report '.resources | all(.peak_memory_bytes, .peak_cpu_percent; . != null)'
 }
 
 @test "the report has the process tree" {

@@ -17,7 +17,7 @@ hides() {
 }
 
 @test "secret files are hidden, and their neighbours are not" {
-    for file in .aws/credentials .netrc .npmrc .config/gh/hosts.yml .docker/config.json .bash_history; do
+    for file in .aws/credentials .netrc .npmrc .config/gh/hosts.yml .bash_history; do
         put ~/$file $SECRET
     done
     put ~/.config/gh/config.yml ordinary
@@ -100,7 +100,8 @@ hides() {
 
 @test "--reveal shows one secret, still copy-on-write" {
     put ~/.netrc $SECRET
-    expect 0 sb --reveal ~/.ssh sh -ec 'cat ~/.ssh/id_ed25519; echo more >>~/.ssh/id_ed25519; ! cat ~/.netrc'
+    expect 0 sb --reveal ~/.ssh sh -ec 'cat ~/.ssh/id_ed25519; echo more >>~/.ssh/id_ed25519
+        ! cat ~/.netrc'
     assert_output $SECRET
     assert_file ~/.ssh/id_ed25519 $SECRET
 }

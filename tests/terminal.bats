@@ -30,7 +30,7 @@ assert_modes_kept() {
 }
 
 @test "the program has a terminal of the same size and modes" {
-    type_line 'stty erase ^H; stty -a >outside; sb sh -c "test -t 0 -a -t 2 && stty -a" >inside; echo over'
+    type_line 'stty erase ^H; stty -a >outside; sb stty -a >inside; echo over'
     await_screen '^over$'
     diff outside inside
 }

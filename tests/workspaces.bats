@@ -68,7 +68,8 @@ assert_workspaces() {
 
 @test "what the program made unreadable is listed and discarded, and links are not followed" {
     put kept/file text
-    expect 0 sb sh -ec 'mkdir locked; touch locked/file; chmod 0 locked/file locked; ln -s "$PWD/kept" link'
+    expect 0 sb sh -ec 'mkdir locked; touch locked/file; chmod 0 locked/file locked
+        ln -s "$PWD/kept" link'
     assert_changes 'link locked locked/file' '' ''
     expect 0 shadow diff --stat
     assert_printed locked/file
