@@ -10,6 +10,6 @@
 /* The signals that a caller may mean for the program. */
 void signals_for_program(sigset_t *set);
 
-/* Stops this process as that signal would, blocked or not. Returns when it is continued, which is
- * at once in an orphaned process group. */
+/* Lets a signal act on this process, blocked or not. After one that stops it, this returns when it
+ * is continued, which is at once in an orphaned process group. */
 void signals_raise(int signal);

@@ -6,8 +6,7 @@
 #include "base/path.h"
 
 #define TICK (2 * MILLISECOND)
-#define FIRST_GAP (500 * MICROSECOND)  /* calls this close count as a burst, */
-#define SHARED_GAP (100 * MICROSECOND) /* or this close, if the core is lent already */
+#define BURST_GAP (500 * MICROSECOND)
 #define WATCH_TIME (100 * MILLISECOND)
 #define RESHUFFLE_TIME (40 * MILLISECOND)
 
@@ -89,33 +88,29 @@ static bool is_watched(struct leases *leases, struct lease *lease, int64_t now)
     return still_open;
 }
 
-static void take(struct leases *leases, struct task *task, int64_t now)
+static void end_lease(struct leases *leases)
 {
-    struct lease *lease = &task->lease;
-    lease->calls = 0;
-    if (leases->onlookers || is_watched(leases, lease, now) ||
-        sched_getaffinity(task->ids.tid, sizeof lease->own_mask, &lease->own_mask) < 0 ||
+    if (leases->holder)
+        sched_setaffinity(leases->holder->ids.tid, sizeof leases->holders_mask,
+                          &leases->holders_mask);
+    leases->holder = NULL;
+}
+
+static void take_lease(struct leases *leases, struct task *task, int64_t now)
+{
+    const struct task *holder = leases->holder;
+    if (holder && now - holder->entered_at < BURST_GAP)
+        return;
+    task->lease.burst = 0;
+    if (leases->onlookers || is_watched(leases, &task->lease, now))
+        return;
+    end_lease(leases);
+    if (sched_getaffinity(task->ids.tid, sizeof leases->holders_mask, &leases->holders_mask) < 0 ||
         (leases->core < 0 && !pin_lane(leases, now)) ||
-        !CPU_ISSET(leases->core, &lease->own_mask) || !pin(task->ids.tid, leases->core))
+        !CPU_ISSET(leases->core, &leases->holders_mask) || !pin(task->ids.tid, leases->core))
         return;
-    lease->held = true;
-    lease->calls = BURST;
-    LIST_INSERT_HEAD(&leases->holders, task, lease.link);
-}
-
-static void end(struct task *task)
-{
-    if (!task->lease.held)
-        return;
-    sched_setaffinity(task->ids.tid, sizeof task->lease.own_mask, &task->lease.own_mask);
-    task->lease.held = false;
-    LIST_REMOVE(task, lease.link);
-}
-
-static void end_all(struct leases *leases)
-{
-    while (!LIST_EMPTY(&leases->holders))
-        end(LIST_FIRST(&leases->holders));
+    leases->holder = task;
+    leases->holders_calls = task->lease.burst = BURST;
 }
 
 void leases_check_tick(struct leases *leases)
@@ -123,18 +118,13 @@ void leases_check_tick(struct leases *leases)
     if (!tick_has_come || leases->core < 0)
         return;
     tick_has_come = false;
-    struct task *task, *next;
-    LIST_FOREACH_SAFE(task, &leases->holders, lease.link, next) {
-        if (task->lease.calls < BURST)
-            end(task);
-        task->lease.calls = 0;
-    }
-    /* Now and then we let go of everything. If our core is contended and another is idle, the
+    /* Now and then we let go of a busy task too. If our core is contended and another is idle, the
      * scheduler then wakes us there, and the next lease is taken there. */
-    if (clock_now() >= leases->reshuffle_at)
-        end_all(leases);
-    if (LIST_EMPTY(&leases->holders))
+    if (leases->holders_calls < BURST || clock_now() >= leases->reshuffle_at) {
+        end_lease(leases);
         unpin_lane(leases);
+    }
+    leases->holders_calls = 0;
 }
 
 static void stop_looking(struct leases *leases, struct task *task)
@@ -149,28 +139,32 @@ void lease_on_entry(struct leases *leases, struct task *task, int64_t now)
     const struct record_syscall *call = &task->capture.record.syscall;
     bool about_mask =
         call->number == SYS_sched_getaffinity || call->number == SYS_sched_setaffinity;
-    int64_t gap = LIST_EMPTY(&leases->holders) ? FIRST_GAP : SHARED_GAP;
-    lease->calls = lease->held || now - lease->resumed_at < gap ? lease->calls + 1 : 0;
+    bool holds = leases->holder == task;
+    leases->holders_calls += holds;
+    lease->burst = now - lease->resumed_at < BURST_GAP ? lease->burst + 1 : 0;
 
     if (about_mask && (pid_t)call->args[0] != 0 && (pid_t)call->args[0] != task->ids.inner_tid) {
-        end_all(leases);
+        end_lease(leases);
         lease->looking = true;
         leases->onlookers++;
     } else if (about_mask || syscall_clones(call->number)) {
-        end(task);
-    } else if (!lease->held && lease->calls >= BURST && leases->enabled) {
-        take(leases, task, now);
+        if (holds)
+            end_lease(leases);
+    } else if (!holds && lease->burst >= BURST && leases->enabled) {
+        take_lease(leases, task, now);
     }
 }
 
 /* The path is /proc/PID/status or /proc/PID/task/TID/status. */
-static void watch(struct tasks *tasks, const struct task *watcher, const char *path, int fd)
+static void watch(struct leases *leases, struct tasks *tasks, const struct task *watcher,
+                  const char *path, int fd)
 {
     auto_free char *directory = path_parent(path);
     struct task *task = tasks_find_inner(tasks, (pid_t)strtol(path_name(directory), NULL, 10));
     if (!task)
         return;
-    end(task);
+    if (leases->holder == task)
+        end_lease(leases);
     task->lease.watched_until = clock_now() + WATCH_TIME;
     task->lease.watcher = watcher->ids;
     task->lease.watchers_fd = fd;
@@ -181,17 +175,15 @@ void lease_on_result(struct leases *leases, struct tasks *tasks, struct task *ta
     const struct record_syscall *call = &task->capture.record.syscall;
     stop_looking(leases, task);
     if (call->result >= 0 && call->opened.size && is_status_file(call->opened.data))
-        watch(tasks, task, call->opened.data, (int)call->result);
-    if (!task->lease.held)
-        task->lease.resumed_at = clock_now();
+        watch(leases, tasks, task, call->opened.data, (int)call->result);
+    task->lease.resumed_at = leases->holder == task ? task->entered_at : clock_now();
 }
 
 void lease_forget(struct leases *leases, struct task *task)
 {
     stop_looking(leases, task);
-    if (task->lease.held)
-        LIST_REMOVE(task, lease.link);
-    task->lease.held = false;
+    if (leases->holder == task)
+        leases->holder = NULL;
 }
 
 void leases_close(struct leases *leases)

@@ -3,6 +3,7 @@
  * task goes quiet, and which ends before any call through which the program could see it. */
 #pragma once
 
+#include <sched.h>
 #include <signal.h>
 #include <time.h>
 
@@ -12,9 +13,11 @@
 #define SIGNAL_TICK (SIGRTMAX - 2)
 
 struct leases {
-    LIST_HEAD(, task) holders;
-    unsigned onlookers; /* how many tasks are `looking` */
-    int core;           /* that the lane is pinned to, or -1 */
+    struct task *holder; /* one at a time: two would take turns on a core while others idle */
+    cpu_set_t holders_mask;
+    unsigned holders_calls; /* since the last tick */
+    unsigned onlookers;     /* how many tasks are `looking` */
+    int core;               /* that the lane is pinned to, or -1 */
     cpu_set_t lane_mask;
     timer_t timer;
     bool enabled;

@@ -1,20 +1,15 @@
 /* The traced threads, by host id. */
 #pragma once
 
-#include <bsd/sys/queue.h>
 #include <bsd/sys/tree.h>
-#include <sched.h>
 
 #include "tracer/capture.h"
 
 /* See lease.h. */
 struct lease {
-    bool held;
     bool looking;   /* it is in a call that reads or sets another task's mask */
-    unsigned calls; /* in quick succession; once the lease is held, since the last tick */
+    unsigned burst; /* how many calls it has made in quick succession */
     int64_t resumed_at;
-    cpu_set_t own_mask;
-    LIST_ENTRY(task) link;
 
     /* Somebody has opened its status file, which shows the mask. */
     int64_t watched_until;

@@ -93,7 +93,11 @@ static void classify(struct scan *scan, const struct level *at, const struct ent
     unsigned flags = holds_secret && (new_type != S_IFDIR || old_type != S_IFDIR) ? CHANGE_SECRET
                      : new_type == old_type ? compare_entries(stored, real)
                                             : 0;
-    if (flags || new_type != old_type)
+    if (!flags && new_type == old_type)
+        return;
+    auto_close int directory =
+        new_type == S_IFDIR && real->directory >= 0 ? entry_open(stored) : -1;
+    if (directory < 0 || flags & CHANGE_ATTRIBUTES || !upper_is_scaffolding(directory))
         add_change(scan, at->path, stored, real, flags);
 }
 

@@ -3,6 +3,7 @@
 #include <sys/xattr.h>
 
 #include "base/file.h"
+#include "base/identity.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "workspace/workspace.h"
@@ -11,6 +12,33 @@ bool upper_is_opaque(int directory)
 {
     char value;
     return fgetxattr(directory, UPPER_ATTRIBUTE_PREFIX "opaque", &value, 1) == 1 && value == 'y';
+}
+
+#define SCAFFOLDING UPPER_ATTRIBUTE_PREFIX "shadow-os.made"
+
+/* An ordinary user's files are all their own, under whichever id a namespace shows them. */
+static char *describe_scaffolding(int directory)
+{
+    struct stat status = {0};
+    fstat(directory, &status);
+    return identity_is_root()
+               ? text_format("%o %u %u", status.st_mode, status.st_uid, status.st_gid)
+               : text_format("%o", status.st_mode);
+}
+
+int upper_mark_scaffolding(int directory)
+{
+    auto_free char *mark = describe_scaffolding(directory);
+    return fsetxattr(directory, SCAFFOLDING, mark, strlen(mark), 0) < 0 ? -errno : 0;
+}
+
+bool upper_is_scaffolding(int directory)
+{
+    char mark[64] = "";
+    if (fgetxattr(directory, SCAFFOLDING, mark, sizeof mark - 1) < 0)
+        return false;
+    auto_free char *now = describe_scaffolding(directory);
+    return text_equal(mark, now);
 }
 
 enum upper_state upper_look(int workspace, const char *path)

@@ -16,6 +16,12 @@ static inline bool upper_is_whiteout(const struct stat *status)
 /* An opaque directory was removed and made again: nothing of the old one shows through. */
 bool upper_is_opaque(int directory);
 
+/* Each overlay needs an upper directory before the program starts. Such scaffolding is marked with
+ * the mode and owner that it was given, so that it is no change while it keeps them, whatever the
+ * host does to the real directory. */
+int upper_mark_scaffolding(int directory);
+bool upper_is_scaffolding(int directory);
+
 enum upper_state {
     UPPER_ABSENT,   /* the host's version shows */
     UPPER_MERGED,   /* a directory, through which the host's shows */

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/identity.h"
 #include "base/path.h"
+#include "workspace/upper.h"
 
 /* An owner that our own namespace does not map stays ours. */
 static int dress(int directory, const char *name, const struct node *node)
@@ -94,8 +95,11 @@ int shim_prepare_upper(const struct layout *layout, int workspace, struct error 
         if (node_is_overlaid(layout->items[i]))
             result = prepare_upper(layout, workspace, layout->items[i]->path, &made);
     MAP_FOREACH(entry, &made) {
-        int dressed = dress(workspace, entry->key, entry->value);
-        result = result < 0 ? result : dressed;
+        auto_close int directory = directory_open(workspace, entry->key);
+        if (result == 0)
+            result = dress(workspace, entry->key, entry->value);
+        if (result == 0)
+            result = upper_mark_scaffolding(directory);
     }
     return result < 0 ? error_code(error, result, "cannot prepare the workspace") : 0;
 }
