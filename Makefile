@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 
 # msgpack-c took its pkg-config name in 6.0.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libzstd
+LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libzstd libgit2
 
 # Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
@@ -28,7 +28,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 SHARED := base shm policy workspace
 PROCESSES := tracer analyzer ui
-BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer)
+BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer shadow-diff)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
@@ -41,7 +41,8 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 all: $(BINARIES)
 
 # An archive gives each process only the objects, and so only the libraries, that it uses.
-$(BUILD)/bin/shadow-os: $(call objects,ui) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-os: $(call objects,ui/cli $(wildcard ui/*.c)) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-diff: $(call objects,ui/diff $(wildcard ui/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-tracer: $(call objects,tracer) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-analyzer: $(call objects,analyzer) $(BUILD)/shared.a
 $(BINARIES):

@@ -1,7 +1,5 @@
 #include "analyzer/analysis.h"
 
-#include "workspace/scan.h"
-
 static void add_collected(struct analysis *analysis, const struct record *record)
 {
     if (analysis->recording)
@@ -38,20 +36,14 @@ void analysis_drain(struct analysis *analysis, struct ring *ring)
     } while (ring_wait(ring, resources_wait_time(&analysis->resources)));
 }
 
-int analysis_collect_changes(struct analysis *analysis, struct workspace *workspace,
-                             struct error *error)
+void analysis_add_changes(struct analysis *analysis, struct changes *changes)
 {
-    auto_changes struct changes changes = {0};
-    /* The tracer has added what it hid since we read the manifest. */
-    int result = manifest_read(workspace->directory, &workspace->manifest, error);
-    if (result == 0)
-        result = scan_changes(workspace, &changes, error);
-    analysis->model.damaged |= result < 0;
-    for (size_t i = 0; i < changes.count; i++) {
-        struct record record = change_to_record(&changes.items[i]);
+    for (size_t i = 0; i < changes->count; i++) {
+        struct record record = change_to_record(&changes->items[i]);
         add_collected(analysis, &record);
+        free(take_pointer(&changes->items[i].path));
     }
-    return result;
+    changes_free(changes);
 }
 
 void analysis_free(struct analysis *analysis)

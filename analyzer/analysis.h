@@ -5,7 +5,6 @@
 #include "analyzer/collect/resources.h"
 #include "analyzer/judge/model.h"
 #include "shm/recording.h"
-#include "workspace/workspace.h"
 
 struct analysis {
     struct model model;
@@ -15,8 +14,7 @@ struct analysis {
 
 void analysis_drain(struct analysis *analysis, struct ring *ring);
 
-/* Adds the change set, once the run is over. */
-int analysis_collect_changes(struct analysis *analysis, struct workspace *workspace,
-                             struct error *error);
+/* Once the run is over. It empties the change set, so that there are never two whole copies. */
+void analysis_add_changes(struct analysis *analysis, struct changes *changes);
 
 void analysis_free(struct analysis *analysis);

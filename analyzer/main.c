@@ -2,6 +2,7 @@
  * workspace. Its exit status is the run's. */
 #include "analyzer/analysis.h"
 #include "analyzer/report/report.h"
+#include "workspace/session.h"
 
 struct job {
     struct options options;
@@ -80,9 +81,11 @@ int main(int argc, char **argv)
         return error_report(&error);
 
     analysis_drain(&job.analysis, &job.ring);
-    check(&job, analysis_collect_changes(&job.analysis, &job.workspace, &error), &error);
-    bool keep = !job.options.remove && (model->changes.count || job.failed);
-    check(&job, workspace_end(&job.workspace, keep, &error), &error);
+    struct changes changes = {0};
+    bool keep;
+    check(&job, session_end(&job.workspace, !job.options.remove, &changes, &keep, &error), &error);
+    job.analysis.model.damaged |= job.failed;
+    analysis_add_changes(&job.analysis, &changes);
     if (job.analysis.recording)
         check(&job, recording_finish(job.analysis.recording, &error), &error);
 

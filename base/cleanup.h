@@ -22,10 +22,11 @@ static inline int take_fd(int *fd)
     return taken;
 }
 
-#define take_pointer(variable)                                                                     \
+#define take_pointer(address)                                                                      \
     ({                                                                                             \
-        __auto_type taken_ = *(variable);                                                          \
-        *(variable) = NULL;                                                                        \
+        __auto_type from_ = (address);                                                             \
+        __auto_type taken_ = *from_;                                                               \
+        *from_ = NULL;                                                                             \
         taken_;                                                                                    \
     })
 

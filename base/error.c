@@ -46,3 +46,11 @@ int error_report(const struct error *error)
     say("%s", error->message);
     return STATUS_FAILED;
 }
+
+int error_finish_output(int status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    say("cannot write the output: %s", strerror(errno));
+    return STATUS_FAILED;
+}

@@ -30,5 +30,8 @@ void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Writes one line to stderr behind the product's name, made safe for a terminal. */
 void say(const char *format, ...) PRINTF_LIKE(1);
 
+/* Returns `status`, or STATUS_FAILED if what was printed to stdout did not get there. */
+int error_finish_output(int status);
+
 /* Says the error and returns STATUS_FAILED. */
 int error_report(const struct error *error);

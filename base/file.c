@@ -12,6 +12,19 @@
 #include "base/memory.h"
 #include "base/path.h"
 
+bool file_exists(int directory, const char *path)
+{
+    struct stat status;
+    return fstatat(directory, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+int file_mark(int directory, const char *name)
+{
+    if (mknodat(directory, name, S_IFREG | 0600, 0) < 0)
+        return errno == EEXIST ? 0 : -errno;
+    return fsync(directory) < 0 ? -errno : 0;
+}
+
 int file_write_all(int fd, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {

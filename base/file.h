@@ -11,6 +11,12 @@ static inline bool file_is_same(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* Whether there is such an entry, even if it is a link to nowhere. */
+bool file_exists(int directory, const char *path);
+
+/* Makes an empty file, unless there is one, and syncs the directory that it is in. */
+int file_mark(int directory, const char *name);
+
 int file_write_all(int fd, const void *data, size_t size);
 
 /* Reads until `size` bytes or the end. Returns how many. */

@@ -19,6 +19,16 @@ bool identity_is_root(void)
     return caller == ROOT;
 }
 
+mode_t identity_narrow_mode(int directory, const char *path, const struct stat *status)
+{
+    if (identity_is_root() || status->st_uid == geteuid() || S_ISLNK(status->st_mode))
+        return status->st_mode;
+    return (status->st_mode & ~(S_IRWXU | S_ISUID | S_ISGID)) |
+           (faccessat(directory, path, R_OK, 0) == 0 ? S_IRUSR : 0) |
+           (faccessat(directory, path, W_OK, 0) == 0 ? S_IWUSR : 0) |
+           (faccessat(directory, path, X_OK, 0) == 0 ? S_IXUSR : 0);
+}
+
 static int write_setting(const char *process, const char *name, const char *text)
 {
     auto_free char *path = path_join(process, name);

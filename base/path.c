@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <glob.h>
 #include <pwd.h>
 
 #include "base/memory.h"
@@ -24,6 +25,15 @@ bool path_holds_any(const char *directory, const struct strings *paths)
         if (path_is_within(paths->items[i], directory))
             return true;
     return false;
+}
+
+int path_compare(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    if (!*a || !*b || (*a != '/' && *b != '/'))
+        return (unsigned char)*a - (unsigned char)*b;
+    return *a == '/' ? -1 : 1;
 }
 
 char *path_join(const char *directory, const char *name)
@@ -106,6 +116,17 @@ char *path_locate(const char *path)
             return path_join(real, absolute + strlen(existing));
     }
     return take_pointer(&absolute);
+}
+
+void path_add_matches(struct strings *list, const char *pattern)
+{
+    glob_t matches = {0};
+    if (!strpbrk(pattern, "*?[") || access(pattern, F_OK) == 0)
+        strings_add(list, pattern);
+    else if (glob(pattern, GLOB_NOSORT, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc; i++)
+            strings_add(list, matches.gl_pathv[i]);
+    globfree(&matches);
 }
 
 void path_add_real(struct strings *list, const char *path)

@@ -11,6 +11,9 @@ bool path_is_within(const char *path, const char *directory);
 bool path_is_within_any(const char *path, const struct strings *directories);
 bool path_holds_any(const char *directory, const struct strings *paths);
 
+/* The order of a walk: by name, with a directory right before what is in it. */
+int path_compare(const char *a, const char *b);
+
 char *path_join(const char *directory, const char *name);
 char *path_parent(const char *path);
 const char *path_name(const char *path);
@@ -30,6 +33,9 @@ char *path_absolute(const char *path);
 /* Like path_absolute(), and follows the links among the directories that exist. The last component
  * is left alone: it names the link and not its target. */
 char *path_locate(const char *path);
+
+/* Adds what a glob pattern matches. A plain name is added whether or not it exists. */
+void path_add_matches(struct strings *list, const char *pattern);
 
 /* Adds the real path of something that exists. NULL adds nothing either. */
 void path_add_real(struct strings *list, const char *path);

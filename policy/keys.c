@@ -42,7 +42,9 @@ static const struct key keys[] = {
     {"security.thresholds.suspicious", KEY_INTEGER, AT(thresholds[VERDICT_SUSPICIOUS]), 1, 1000},
     {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000},
     {"vfs.cow_dir", KEY_PATH, AT(state_directory)},
+    {"vfs.root_dir", KEY_PATH, AT(root_directory)},
     {"vfs.reveal", KEY_PATHS, AT(reveal)},
+    {"vfs.share", KEY_PATHS, AT(share)},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
 };
 

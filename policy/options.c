@@ -30,15 +30,17 @@ struct option_info {
 
 #define ANALYZED (SCOPE_RUN | SCOPE_TEST)
 #define RUNS (ANALYZED | SCOPE_TRACER)
+#define ON_WORKSPACE (SCOPE_DIFF | SCOPE_COMMIT | SCOPE_DISCARD | SCOPE_SNAPSHOT | SCOPE_RESTORE)
 
 // clang-format off
 static const struct option_info table[] = {
     {"headless", 0, ANALYZED, FLAG(headless), "give the program the terminal, or the pipes"},
     {"config", 0, SCOPE_ANY, POLICY_FILE, "a policy; repeatable, later files on top"},
-    {"workspace", 'w', RUNS | SCOPE_DIFF | SCOPE_DISCARD, TEXT(workspace, "NAME"),
+    {"workspace", 'w', RUNS | ON_WORKSPACE, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
     {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
     {"reveal", 0, RUNS, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
+    {"share", 0, RUNS, POLICY("vfs.share", "PATH"), "let the program write to the real files there"},
     {"keep-env", 0, RUNS, POLICY("runtime.keep_env", "NAME"), "keep a secret variable"},
     {"watch", 0, RUNS, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
     {"timeout", 0, RUNS, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
@@ -48,7 +50,11 @@ static const struct option_info table[] = {
      "test: exit with 1 from this verdict up (suspicious)"},
     {"quiet", 'q', RUNS, FLAG(quiet), "no closing summary"},
     {"stat", 0, SCOPE_DIFF, FLAG(stat), "diff: one line for each change"},
-    {"json", 0, SCOPE_LIST, FLAG(json), "list: print JSON"},
+    {"json", 0, SCOPE_DIFF | SCOPE_LIST, FLAG(json), "diff, list: print JSON"},
+    {"dry-run", 0, SCOPE_COMMIT, FLAG(dry_run), "commit: print the plan, and change nothing"},
+    {"interactive", 'i', SCOPE_COMMIT, FLAG(interactive), "commit: ask about each change"},
+    {"force", 0, SCOPE_COMMIT | SCOPE_UNDO | SCOPE_SNAPSHOT, FLAG(force),
+     "override a conflict or a setuid bit; replace a snapshot"},
     {"all", 0, SCOPE_DISCARD, FLAG(all), "discard: every workspace that is not in use"},
     {"help", 'h', SCOPE_ANY, FLAG(help), "print this help"},
     {"version", 'V', SCOPE_ANY, FLAG(version), "print the version"},

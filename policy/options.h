@@ -17,6 +17,10 @@ enum scope {
     SCOPE_DISCARD = 1 << 4,
     SCOPE_LIST = 1 << 5,
     SCOPE_DOCTOR = 1 << 6,
+    SCOPE_COMMIT = 1 << 7,
+    SCOPE_UNDO = 1 << 8,
+    SCOPE_SNAPSHOT = 1 << 9,
+    SCOPE_RESTORE = 1 << 10,
     SCOPE_ANY = (1 << 16) - 1,
 };
 
@@ -37,7 +41,7 @@ struct options {
     const char *report;
     const char *fail_on;
     bool headless, remove, quiet, help, version;
-    bool stat, json, all;
+    bool stat, json, all, dry_run, force, interactive;
 
     /* Set by shadow-os for the processes that it starts. */
     const char *ring_fd;

@@ -59,7 +59,7 @@ static int load_files(struct policy *policy, const struct options *options, stru
     }
     auto_free char *directory = named ? NULL : path_xdg("XDG_CONFIG_HOME", ".config");
     auto_free char *path = directory ? path_join(directory, "shadow_policy.json") : NULL;
-    if (!path || faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) < 0)
+    if (!path || !file_exists(AT_FDCWD, path))
         return 0;
     return load_file(policy, path, error);
 }

@@ -44,6 +44,8 @@ struct policy {
 
     char *state_directory; /* NULL for the default */
     struct strings reveal; /* absolute glob patterns */
+    struct strings share;  /* likewise */
+    char *root_directory;  /* NULL for / */
     struct strings keep_env;
 };
 

@@ -40,7 +40,8 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
                     FIELD(end.largest_process_bytes)},
     [RECORD_SAMPLE] = {FIELD(sample.memory_bytes), FIELD(sample.cpu_percent)},
     [RECORD_CHANGE] = {FIELD(change.path), FIELD(change.old_mode), FIELD(change.new_mode),
-                       FIELD(change.size), FIELD(change.flags)},
+                       FIELD(change.size), FIELD(change.flags), FIELD(change.from),
+                       FIELD(change.old_stamp), FIELD(change.old_ctime)},
 };
 // clang-format on
 

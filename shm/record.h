@@ -54,6 +54,7 @@ enum place_kind {
     PLACE_HIDDEN_VARIABLE,
     PLACE_EMPTY,   /* a mount that cannot be overlaid, and appears empty */
     PLACE_REBUILT, /* a directory with a mount below it */
+    PLACE_SHARED,  /* where writes reach the host */
 };
 
 /* Something that is not inside as it is outside. */
@@ -137,6 +138,9 @@ struct record_change {
     int64_t new_mode;
     int64_t size;
     int64_t flags;
+    struct bytes from;
+    int64_t old_stamp;
+    int64_t old_ctime;
 };
 
 struct record {

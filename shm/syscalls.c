@@ -79,3 +79,8 @@ bool syscall_clones(int64_t number)
 {
     return number == SYS_clone || number == SYS_fork || number == SYS_vfork || number == SYS_clone3;
 }
+
+bool syscall_renames(int64_t number)
+{
+    return number == SYS_rename || number == SYS_renameat || number == SYS_renameat2;
+}

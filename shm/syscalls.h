@@ -82,4 +82,5 @@ int syscall_find_arg(int64_t number, enum syscall_arg kind);
 
 bool syscall_opens(int64_t number);
 bool syscall_executes(int64_t number);
+bool syscall_renames(int64_t number);
 bool syscall_clones(int64_t number);

@@ -7,7 +7,7 @@
 #include "base/words.h"
 #include "shm/recording.h"
 #include "tracer/run.h"
-#include "workspace/scan.h"
+#include "workspace/session.h"
 
 struct alone {
     struct ring ring;
@@ -48,23 +48,24 @@ static void summarize(const struct run *run, const struct workspace *workspace,
     else if (run->stragglers)
         say("ended %s still running", words_count(run->stragglers, "process", "processes").text);
     if (kept)
-        say("%s; see `shadow-os diff --stat -w %s`", tally, workspace->name);
+        say("%s; see `shadow-os diff -w %s`", tally, workspace->name);
 }
 
 static int settle(struct alone *alone, const struct options *options, const struct run *run,
                   struct error *error)
 {
     auto_changes struct changes changes = {0};
-    if (scan_changes(&alone->workspace, &changes, error) < 0)
+    bool keep;
+    if (session_end(&alone->workspace, !options->remove, &changes, &keep, error) < 0)
         return -1;
     for (size_t i = 0; alone->recording && i < changes.count; i++) {
         struct record record = change_to_record(&changes.items[i]);
         recording_add_record(alone->recording, &record);
     }
-    bool keep = changes.count && !options->remove;
+
     if (!options->quiet)
         summarize(run, &alone->workspace, &changes, keep);
-    return workspace_end(&alone->workspace, keep, error);
+    return 0;
 }
 
 static int prepare(struct alone *alone, const struct options *options, const struct policy *policy,
@@ -75,7 +76,7 @@ static int prepare(struct alone *alone, const struct options *options, const str
         (options->record && recording_create(options->record, &alone->recording, error) < 0) ||
         ring_create(&alone->ring, policy->ring_size_mb << 20, error) < 0)
         return -1;
-    return workspace_begin(&alone->workspace, &store, options->workspace, command, error);
+    return session_begin(&alone->workspace, &store, options->workspace, command, error);
 }
 
 int alone_run(const struct options *options, struct policy *policy, char *const *command)
@@ -86,7 +87,7 @@ int alone_run(const struct options *options, struct policy *policy, char *const 
     int status;
     if (prepare(&alone, options, policy, command, &error) < 0) {
         status = error_report(&error);
-        workspace_abandon(&alone.workspace);
+        session_abandon(&alone.workspace);
     } else {
         status = run_command(&run, policy);
         if (alone.draining)

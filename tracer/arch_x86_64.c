@@ -10,6 +10,8 @@ const struct arch_registers arch_registers = {
     .number = AT(orig_rax),
     .result = AT(rax),
     .args = {AT(rdi), AT(rsi), AT(rdx), AT(r10), AT(r8), AT(r9)},
+    .instruction = AT(rip),
+    .syscall_size = 2,
 };
 
 bool arch_is_foreign(uint32_t audit_arch, int64_t number)

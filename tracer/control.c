@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/signals.h"
+#include "tracer/lease.h"
 #include "tracer/sandbox/channel.h"
 
 static void heeded_signals(sigset_t *set)
@@ -22,6 +23,7 @@ void control_block_signals(sigset_t *callers_mask)
 {
     sigset_t blocked;
     heeded_signals(&blocked);
+    sigaddset(&blocked, SIGNAL_TICK); /* until the lane has a handler for it */
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
     sigaddset(&blocked, SIGTTIN);
@@ -37,7 +39,7 @@ static struct terminal *terminal_of(const struct control *control)
 
 static void tell_init(const struct control *control, enum message_type type, int value)
 {
-    channel_send(control->sandbox->channel, type, value, -1);
+    channel_send(control->sandbox->channels[CHANNEL_CONTROL], type, value, -1);
 }
 
 static void resume_program(struct control *control)
@@ -125,7 +127,8 @@ static void wake_supervisor(struct control *control)
 static void on_message(struct control *control)
 {
     struct message message;
-    control->sandbox_is_gone = channel_receive(control->sandbox->channel, &message) < 0;
+    control->sandbox_is_gone =
+        channel_receive(control->sandbox->channels[CHANNEL_CONTROL], &message) < 0;
     if (control->sandbox_is_gone || message.type == MESSAGE_CONTINUED)
         wake_supervisor(control);
     else if (message.type == MESSAGE_STOPPED)
@@ -147,6 +150,7 @@ static void *control_main(void *argument)
         SIGNALS,
         INIT,
         TERMINAL,
+        FREEZER,
         SOURCE_COUNT
     };
     struct control *control = argument;
@@ -156,8 +160,10 @@ static void *control_main(void *argument)
             [FINISH] = {control->finish, POLLIN},
             [SUPERVISOR] = {control->supervisor_handle, POLLIN},
             [SIGNALS] = {control->signals, POLLIN},
-            [INIT] = {control->sandbox_is_gone ? -1 : control->sandbox->channel, POLLIN},
+            [INIT] = {control->sandbox_is_gone ? -1 : control->sandbox->channels[CHANNEL_CONTROL],
+                      POLLIN},
             [TERMINAL] = {terminal->master < 0 ? -1 : terminal->output, 0},
+            [FREEZER] = {control->sandbox_is_gone ? -1 : control->freezer->listener, POLLIN},
         };
         struct timespec left = clock_to_timespec(MAX(control->deadline - clock_now(), 0));
         if (ppoll(sources, SOURCE_COUNT, control->deadline ? &left : NULL, NULL) == 0) {
@@ -174,6 +180,8 @@ static void *control_main(void *argument)
             terminal_hang_up(terminal);
             tell_init(control, MESSAGE_SIGNAL_GROUP, SIGHUP);
         }
+        if (sources[FREEZER].revents)
+            freezer_ask(control->freezer);
         if (sources[FINISH].revents)
             break;
     }

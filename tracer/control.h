@@ -4,12 +4,14 @@
 
 #include <pthread.h>
 
+#include "tracer/freezer.h"
 #include "tracer/sandbox/sandbox.h"
 
 struct control {
     struct sandbox *sandbox;
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
     int64_t deadline; /* or 0 */
+    struct freezer *freezer;
 
     int signals; /* a signalfd */
     int finish;  /* an eventfd */
@@ -25,6 +27,6 @@ struct control {
 /* Blocks the signals that the thread will read. Call it before any thread or child exists. */
 void control_block_signals(sigset_t *callers_mask);
 
-/* Fill in the first three members, and leave the rest zero. */
+/* Fill in the first four members, and leave the rest zero. */
 int control_start(struct control *control, struct error *error);
 void control_stop(struct control *control);

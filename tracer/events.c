@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 void events_send(struct events *events, struct record *record, int64_t time)
 {
@@ -22,27 +23,32 @@ static void send_place(struct events *events, enum place_kind kind, const char *
     events_send(events, &record, events->began);
 }
 
-static void send_secrets(struct events *events, enum place_kind kind, const struct map *secrets)
+static void send_secrets(struct events *events, const struct layout *layout, enum place_kind kind,
+                         const struct map *secrets)
 {
     MAP_FOREACH(entry, secrets) {
         const struct secret_place *place = entry->value;
         if (place)
-            send_place(events, kind, entry->key, place->purpose, place->owners);
+            send_place(events, kind, layout_inside(layout, entry->key), place->purpose,
+                       place->owners);
     }
 }
 
 static void send_places(struct events *events, const struct blueprint *blueprint)
 {
-    send_secrets(events, PLACE_SECRET, &blueprint->secrets.absent);
-    send_secrets(events, PLACE_HIDDEN_SECRET, &blueprint->secrets.hidden);
+    send_secrets(events, &blueprint->layout, PLACE_SECRET, &blueprint->secrets.absent);
+    send_secrets(events, &blueprint->layout, PLACE_HIDDEN_SECRET, &blueprint->secrets.hidden);
     for (size_t i = 0; i < blueprint->environment.hidden.count; i++)
         send_place(events, PLACE_HIDDEN_VARIABLE, blueprint->environment.hidden.items[i], NULL,
                    NULL);
+    for (size_t i = 0; i < blueprint->shares.count; i++)
+        send_place(events, PLACE_SHARED, blueprint->shares.items[i], NULL, NULL);
     for (size_t i = 0; i < blueprint->layout.count; i++) {
         const struct node *node = blueprint->layout.items[i];
-        if (node->kind == NODE_EMPTY || node->kind == NODE_REBUILT)
-            send_place(events, node->kind == NODE_EMPTY ? PLACE_EMPTY : PLACE_REBUILT, node->path,
-                       node_filesystem(node), NULL);
+        if ((node->kind == NODE_EMPTY || node->kind == NODE_REBUILT) &&
+            !path_is_within_any(node->path, &blueprint->shares))
+            send_place(events, node->kind == NODE_EMPTY ? PLACE_EMPTY : PLACE_REBUILT,
+                       layout_inside(&blueprint->layout, node->path), node_filesystem(node), NULL);
     }
 }
 

@@ -99,17 +99,28 @@ static void on_syscall_entry(struct lane *lane, struct task *task)
     resume(task, 0);
 }
 
+/* The sandbox must not show in a result, as far as we can help it. */
+static void on_result(struct lane *lane, struct task *task, int64_t result)
+{
+    const struct record_syscall *call = &task->capture.record.syscall;
+    if (syscall_renames(call->number) && renaming_on_result(&lane->renaming, task, result)) {
+        task->in_syscall = false;
+        tracee_repeat_syscall(task->ids.tid, call->number);
+        return;
+    }
+    int64_t outside = owners_result(call, result);
+    if (outside != result)
+        tracee_set_register(task->ids.tid, arch_registers.result, outside);
+    finish_call(lane, task, outside);
+}
+
 static void on_syscall_exit(struct lane *lane, struct task *task)
 {
     int64_t result;
     if (restart_is_following(task))
         restart_on_syscall(task);
-    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result)) {
-        int64_t outside = owners_result(&task->capture.record.syscall, result);
-        if (outside != result)
-            tracee_set_register(task->ids.tid, arch_registers.result, outside);
-        finish_call(lane, task, outside);
-    }
+    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
+        on_result(lane, task, result);
     resume(task, 0);
 }
 
@@ -197,6 +208,9 @@ static void dispatch(struct lane *lane, struct report report)
             kill(report.tid, SIGKILL); /* what cannot be named cannot be watched */
         return;
     }
+    if (task->is_interrupted && (stop == STOP_WAKING || stop == STOP_SYSCALL_EXIT))
+        restart_on_signal(task, 0);
+    task->is_interrupted = false;
     switch (stop) {
     case STOP_GONE:
         on_gone(lane, task, report.status);
@@ -250,7 +264,9 @@ static size_t collect(const struct lane *lane, struct report *batch)
 int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
               struct error *error)
 {
-    *lane = (struct lane){sandbox, events};
+    *lane = (struct lane){sandbox, events, .renaming = {sandbox, &lane->tasks, &lane->procfs}};
+    if (freezer_open(&lane->freezer, sandbox->blueprint->workspace, error) < 0)
+        return -1;
     int result = tracee_seize(sandbox->first);
     if (result == -EPERM)
         return error_set(error, "ptrace is not permitted: shadow-os is itself being traced, or "
@@ -268,10 +284,15 @@ void lane_run(struct lane *lane)
         for (size_t i = 0, count = collect(lane, batch); i < count; i++)
             dispatch(lane, batch[i]);
         leases_check_tick(&lane->leases);
-        if (lane->events->failure)
+        if (lane->freezer.is_wanted) {
+            renaming_flush(&lane->renaming);
+            freezer_hold(&lane->freezer, &lane->tasks);
+        }
+        if (lane->events->failure || lane->renaming.failure)
             sandbox_end(lane->sandbox, END_EXITED);
     }
     leases_close(&lane->leases);
+    renaming_close(&lane->renaming);
     procfs_close(&lane->procfs);
     policy_reader_leave();
 }

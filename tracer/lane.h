@@ -4,7 +4,9 @@
 #pragma once
 
 #include "tracer/events.h"
+#include "tracer/freezer.h"
 #include "tracer/lease.h"
+#include "tracer/renaming.h"
 
 struct lane {
     struct sandbox *sandbox;
@@ -12,6 +14,8 @@ struct lane {
     struct tasks tasks;
     struct leases leases;
     struct procfs procfs;
+    struct renaming renaming;
+    struct freezer freezer;
 
     bool started; /* the command has been executed; until then the first process runs our code */
     bool first_has_exited;

@@ -30,12 +30,12 @@ void leases_open(struct leases *leases, struct procfs *procfs)
     sigset_t tick;
     sigemptyset(&tick);
     sigaddset(&tick, SIGNAL_TICK);
-    leases->enabled =
-        sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
-        CPU_COUNT(&leases->lane_mask) > 1 &&
-        sigaction(SIGNAL_TICK, &(struct sigaction){.sa_handler = note_tick}, NULL) == 0 &&
-        pthread_sigmask(SIG_UNBLOCK, &tick, NULL) == 0 &&
-        timer_create(CLOCK_MONOTONIC, &event, &leases->timer) == 0;
+    sigaction(SIGNAL_TICK, &(struct sigaction){.sa_handler = note_tick}, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &tick, NULL);
+    leases->enabled = sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
+                      CPU_COUNT(&leases->lane_mask) > 1 &&
+
+                      timer_create(CLOCK_MONOTONIC, &event, &leases->timer) == 0;
 }
 
 static void set_tick(const struct leases *leases, int64_t interval)

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "shm/syscalls.h"
 
 struct entry_path {
     char text[48];
@@ -93,6 +94,39 @@ size_t procfs_command_line(pid_t tid, char *buffer, size_t size)
 {
     ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, "cmdline").text, buffer, size);
     return MAX(length, 0);
+}
+
+static bool leads_to_directory_within(int directory, const char *link, const char *path)
+{
+    char target[PATH_MAX];
+    struct stat status;
+    return read_link(directory, link, target, sizeof target) && path_is_within(target, path) &&
+           fstatat(directory, link, &status, 0) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool procfs_holds_directory_within(const struct task_ids *ids, const char *path)
+{
+    if (leads_to_directory_within(AT_FDCWD, entry_path(ids->tid, "cwd").text, path))
+        return true;
+    /* Threads share their descriptors. */
+    auto_closedir DIR *descriptors =
+        ids->tid == ids->pid ? opendir(entry_path(ids->tid, "fd").text) : NULL;
+    for (const struct dirent *entry; descriptors && (entry = readdir(descriptors));)
+        if (leads_to_directory_within(dirfd(descriptors), entry->d_name, path))
+            return true;
+    return false;
+}
+
+bool procfs_is_still(pid_t tid)
+{
+    char text[256];
+    file_read_start(AT_FDCWD, entry_path(tid, "stat").text, text, sizeof text);
+    const char *name_end = strrchr(text, ')');
+    if (!name_end || strchr("tTZX", name_end[2]))
+        return true;
+    return name_end[2] == 'D' &&
+           file_read_start(AT_FDCWD, entry_path(tid, "syscall").text, text, sizeof text) > 0 &&
+           syscall_clones(strtol(text, NULL, 10));
 }
 
 void procfs_forget(struct procfs *procfs, pid_t tid)

@@ -32,5 +32,11 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
 size_t procfs_executable(pid_t tid, char *buffer, size_t size);
 size_t procfs_command_line(pid_t tid, char *buffer, size_t size);
 
+/* Whether its working directory, or a directory that it has open, is at or below this path. */
+bool procfs_holds_directory_within(const struct task_ids *ids, const char *path);
+
+/* Whether it is stopped, dead, or waiting for its vfork child, and so can write nothing. */
+bool procfs_is_still(pid_t tid);
+
 /* Call when a task id stops meaning the same task. */
 void procfs_forget(struct procfs *procfs, pid_t tid);

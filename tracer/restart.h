@@ -5,7 +5,7 @@
 
 #include "tracer/task.h"
 
-/* At the stop for a signal. */
+/* At the stop for a signal, or with 0, at one that we asked for. */
 void restart_on_signal(struct task *task, int signal);
 
 /* Whether the task has to be followed through a restarted wait, to keep its time-out. */

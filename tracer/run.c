@@ -33,7 +33,8 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
                  struct error *error)
 {
     struct lane lane;
-    struct control control = {sandbox, run->supervisor, timeout ? clock_now() + timeout : 0};
+    struct control control = {sandbox, run->supervisor, timeout ? clock_now() + timeout : 0,
+                              &lane.freezer};
     bool launched = lane_open(&lane, sandbox, events, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
@@ -44,13 +45,17 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
     sandbox_demolish(sandbox);
     bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
     control_stop(&control);
+    close_fd(&lane.freezer.listener);
     terminal_finish(&run->blueprint.terminal);
     if (WIFSIGNALED(lane.first_status) && WTERMSIG(lane.first_status) == SIGINT)
         terminal_pass_key_on(&run->blueprint.terminal, SIGINT);
 
     if (launched && events->failure)
         error_describe(error, -events->failure, "the run was ended, as its events were being lost");
-    if (!launched || !relayed || events->failure)
+    if (lane.renaming.failure)
+        error_describe(error, -lane.renaming.failure,
+                       "the run was ended in the middle of a rename");
+    if (!launched || !relayed || events->failure || lane.renaming.failure)
         return STATUS_FAILED;
     if (!lane.started && lane.end_reason == END_EXITED && WIFEXITED(lane.first_status))
         return sandbox_explain_failure(sandbox, error);

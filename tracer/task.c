@@ -26,6 +26,11 @@ struct task *tasks_find_inner(struct tasks *tasks, pid_t inner_tid)
     return task;
 }
 
+struct task *tasks_next(struct tasks *tasks, struct task *task)
+{
+    return task ? RB_NEXT(task_tree, &tasks->tree, task) : RB_MIN(task_tree, &tasks->tree);
+}
+
 struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids)
 {
     struct task *task = must(malloc(sizeof *task));

@@ -22,6 +22,8 @@ struct task {
     struct task_ids ids;
     bool in_syscall;
     int64_t entered_at;
+    bool is_interrupted;    /* by us, and we have not seen it stop yet */
+    bool rename_is_retried; /* see renaming.h */
     struct lease lease;
     int64_t restart_deadline; /* see restart.h */
     struct capture capture;   /* last, because most of it is never touched */
@@ -34,6 +36,9 @@ struct tasks {
 
 struct task *tasks_find(struct tasks *tasks, pid_t tid);
 struct task *tasks_find_inner(struct tasks *tasks, pid_t inner_tid);
+/* The task after this one, or the first after NULL. */
+struct task *tasks_next(struct tasks *tasks, struct task *task);
+
 struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids);
 
 /* A thread that calls exec takes over the leader's id, so its state moves with it. */

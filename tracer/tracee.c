@@ -47,6 +47,11 @@ void tracee_resume(pid_t tid, bool until_exit, int signal)
     ptrace(until_exit ? PTRACE_SYSCALL : PTRACE_CONT, tid, NULL, (long)signal);
 }
 
+void tracee_interrupt(pid_t tid)
+{
+    ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
+}
+
 void tracee_listen(pid_t tid)
 {
     ptrace(PTRACE_LISTEN, tid, NULL, NULL);
@@ -93,6 +98,14 @@ void tracee_skip_syscall(pid_t tid, int64_t result)
          !tracee_set_register(tid, arch_registers.result, result)) &&
         errno != ESRCH)
         kill(tid, SIGKILL);
+}
+
+void tracee_repeat_syscall(pid_t tid, int64_t number)
+{
+    int64_t next;
+    if (tracee_get_register(tid, arch_registers.instruction, &next) &&
+        tracee_set_register(tid, arch_registers.instruction, next - arch_registers.syscall_size))
+        tracee_set_register(tid, arch_registers.result, number);
 }
 
 size_t tracee_read(pid_t tid, int64_t address, void *buffer, size_t size)

@@ -32,6 +32,9 @@ int tracee_seize(pid_t tid);
 /* Runs it until the next trapped call, or with `until_exit`, until the present call returns. */
 void tracee_resume(pid_t tid, bool until_exit, int signal);
 
+/* Makes it stop soon. */
+void tracee_interrupt(pid_t tid);
+
 /* Leaves it stopped, but able to be continued by a signal. */
 void tracee_listen(pid_t tid);
 
@@ -47,6 +50,9 @@ bool tracee_set_register(pid_t tid, size_t offset, int64_t value);
 
 /* At an entry: the call does not run, and returns this. */
 void tracee_skip_syscall(pid_t tid, int64_t result);
+
+/* At an exit: the task makes the same call again. */
+void tracee_repeat_syscall(pid_t tid, int64_t number);
 
 /* Copies as much as can be read. Returns how many bytes. */
 size_t tracee_read(pid_t tid, int64_t address, void *buffer, size_t size);

@@ -6,20 +6,22 @@
 #include "base/strings.h"
 #include "workspace/upper.h"
 
+#define CAPABILITIES "security.capability"
+
 static bool belongs_to_file(const char *name)
 {
     return (text_starts_with(name, "user.") && !text_starts_with(name, UPPER_ATTRIBUTE_PREFIX)) ||
-           text_starts_with(name, "system.posix_acl_") || text_equal(name, "security.capability");
+           text_starts_with(name, "system.posix_acl_") || text_equal(name, CAPABILITIES);
 }
 
-static void list_attributes(int fd, struct strings *names)
+static void list_attributes(int fd, bool with_overlay_marks, struct strings *names)
 {
     /* The kernel allocates as much as it is offered, so ask for the size first. */
     char list[XATTR_LIST_MAX];
     ssize_t size = flistxattr(fd, NULL, 0);
     size = size > 0 && size <= XATTR_LIST_MAX ? flistxattr(fd, list, size) : 0;
     for (const char *name = list; name < list + size; name += strlen(name) + 1)
-        if (belongs_to_file(name))
+        if (belongs_to_file(name) || (with_overlay_marks && upper_is_mark(name)))
             strings_add(names, name);
 }
 
@@ -34,9 +36,36 @@ static bool attribute_equal(int a, int b, const char *name)
 bool attributes_contained(int these, int those)
 {
     auto_strings struct strings names = {0};
-    list_attributes(these, &names);
+    list_attributes(these, false, &names);
     for (size_t i = 0; i < names.count; i++)
         if (!attribute_equal(these, those, names.items[i]))
             return false;
     return true;
+}
+
+int attributes_copy(int from, int to, bool with_overlay_marks)
+{
+    auto_strings struct strings names = {0};
+    list_attributes(from, with_overlay_marks, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char value[XATTR_SIZE_MAX];
+        ssize_t size = fgetxattr(from, names.items[i], value, sizeof value);
+        if (size < 0 || fsetxattr(to, names.items[i], value, size, 0) < 0)
+            return -errno;
+    }
+    return 0;
+}
+
+void attributes_remove_others(int model, int fd)
+{
+    auto_strings struct strings names = {0};
+    list_attributes(fd, false, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (fgetxattr(model, names.items[i], NULL, 0) < 0 && errno == ENODATA)
+            fremovexattr(fd, names.items[i]);
+}
+
+bool attributes_grant_capabilities(int fd)
+{
+    return fgetxattr(fd, CAPABILITIES, NULL, 0) >= 0;
 }

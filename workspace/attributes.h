@@ -6,3 +6,11 @@
 
 /* Whether every attribute of the first open file is the same on the second. */
 bool attributes_contained(int these, int those);
+
+/* Returns -errno on failure. */
+int attributes_copy(int from, int to, bool with_overlay_marks);
+
+/* Removes from the second open file the attributes that the first does not have. */
+void attributes_remove_others(int model, int fd);
+
+bool attributes_grant_capabilities(int fd);

@@ -1,6 +1,5 @@
 #include "workspace/compare.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <sys/param.h>
 
@@ -8,13 +7,6 @@
 #include "base/identity.h"
 #include "workspace/attributes.h"
 #include "workspace/change.h"
-
-int entry_open(const struct entry *entry)
-{
-    int fd = openat(entry->directory, entry->name,
-                    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    return fd < 0 ? -errno : fd;
-}
 
 static off_t next_data(int fd, off_t from, off_t size)
 {

@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
+#include "base/file.h"
 #include "base/json.h"
-
-#define FILE_NAME "manifest.json"
+#include "base/memory.h"
 
 enum {
     FORMAT_VERSION = 1
@@ -12,10 +12,10 @@ enum {
 
 int manifest_read(int directory, struct manifest *manifest, struct error *error)
 {
-    int fd = openat(directory, FILE_NAME, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = openat(directory, MANIFEST_FILE, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     auto_fclose FILE *stream = fd < 0 ? NULL : fdopen(fd, "r");
     if (!stream) {
-        error_describe(error, errno, "cannot read " FILE_NAME);
+        error_describe(error, errno, "cannot read " MANIFEST_FILE);
         return errno == ENOENT ? -ENOENT : -EIO;
     }
     json_error_t syntax;
@@ -29,7 +29,7 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
     if (!document || json_unpack_ex(document, &syntax, 0, "{s:I, s:o, s:o, s:o, s:I, s:o}",
                                     "version", &version, "command", &command, "directory", &working,
                                     "home", &home, "started", &started, "hidden", &hidden) < 0)
-        return error_set(error, FILE_NAME " is damaged: %s", syntax.text);
+        return error_set(error, MANIFEST_FILE " is damaged: %s", syntax.text);
 
     manifest_free(manifest);
     json_to_strings(command, &manifest->command);
@@ -37,22 +37,43 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
     manifest->directory = json_to_bytes(working);
     manifest->home = json_to_bytes(home);
     manifest->started = started;
+    manifest->boot = json_to_bytes(json_object_get(document, "boot"));
     return 0;
 }
 
 int manifest_write(int directory, const struct manifest *manifest, struct error *error)
 {
     auto_json json_t *document = json_pack(
-        "{s:i, s:o, s:o, s:o, s:I, s:o}", "version", FORMAT_VERSION, "command",
+        "{s:i, s:o, s:o, s:o, s:I, s:o, s:o}", "version", FORMAT_VERSION, "command",
         json_from_strings(&manifest->command), "directory", json_from_bytes(manifest->directory),
-        "home", json_from_bytes(manifest->home), "started", (json_int_t)manifest->started, "hidden",
-        json_from_strings(&manifest->hidden));
-    int fd = openat(directory, FILE_NAME ".new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+        "home", json_from_bytes(manifest->home), "started", (json_int_t)manifest->started, "boot",
+        json_from_bytes(manifest->boot), "hidden", json_from_strings(&manifest->hidden));
+    int fd =
+        openat(directory, MANIFEST_FILE ".new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     auto_fclose FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
     if (!stream || json_print(stream, document) < 0 ||
-        renameat(directory, FILE_NAME ".new", directory, FILE_NAME) < 0)
-        return error_errno(error, "cannot write " FILE_NAME);
+        renameat(directory, MANIFEST_FILE ".new", directory, MANIFEST_FILE) < 0)
+        return error_errno(error, "cannot write " MANIFEST_FILE);
     return 0;
+}
+
+static char *read_boot_id(void)
+{
+    char id[64];
+    file_read_start(AT_FDCWD, "/proc/sys/kernel/random/boot_id", id, sizeof id);
+    return must(strndup(id, strcspn(id, "\n")));
+}
+
+void manifest_note_boot(struct manifest *manifest)
+{
+    free(manifest->boot);
+    manifest->boot = read_boot_id();
+}
+
+bool manifest_is_of_this_boot(const struct manifest *manifest)
+{
+    auto_free char *boot = read_boot_id();
+    return manifest->boot && text_equal(manifest->boot, boot);
 }
 
 void manifest_free(struct manifest *manifest)
@@ -61,5 +82,6 @@ void manifest_free(struct manifest *manifest)
     strings_free(&manifest->hidden);
     free(manifest->directory);
     free(manifest->home);
+    free(manifest->boot);
     *manifest = (struct manifest){0};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "workspace/change.h"
+#include "workspace/workspace.h"
 
 enum rank {
     RANK_STARTUP,
@@ -13,7 +14,7 @@ enum rank {
 };
 
 struct outline_row {
-    const struct change *change;
+    struct change *change;
     enum rank rank;
     const char *remark; /* why it ranks above the ordinary */
     size_t folded;      /* how many changes below a directory this row stands for */
@@ -32,7 +33,13 @@ struct outline {
 void outline_make(struct outline *outline, const struct changes *changes, const char *home,
                   size_t fold_above);
 
+/* Adds phrases such as "executable" and "mode 644 to 755". */
+void outline_add_details(const struct outline_row *row, struct strings *details);
+
 /* Such as "created   /opt/x/ (312 entries, 1.2 MB)", as a new string that is not yet escaped. */
 char *outline_describe(const struct outline_row *row);
+
+/* The same, and where the workspace keeps the file. */
+char *outline_describe_stored(const struct outline_row *row, const struct workspace *workspace);
 
 void outline_free(struct outline *outline);

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <limits.h>
 
+#include "base/clock.h"
 #include "base/file.h"
-#include "base/identity.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -14,6 +14,7 @@
 struct scan {
     struct changes *changes;
     struct map hidden;
+    int64_t began, ended; /* the run */
     struct error *error;
 };
 
@@ -28,17 +29,29 @@ struct level {
 
 static int scan_level(struct scan *scan, const struct level *level);
 
+static bool is_since_run(const struct scan *scan, const struct stat *status)
+{
+    return clock_from_timespec(status->st_ctim) >= scan->began;
+}
+
 static void add_change(struct scan *scan, const char *path, const struct entry *stored,
                        const struct entry *real, unsigned flags)
 {
-    const struct stat *status = stored->status.st_mode ? &stored->status : &real->status;
-    *array_push(scan->changes) = (struct change){
+    const struct stat *new = &stored->status, *old = &real->status;
+    const struct stat *status = new->st_mode ? new : old;
+    /* A directory's ctime moves whenever an entry comes or goes. */
+    bool could_race =
+        !(flags & CHANGE_NONE) && (!S_ISDIR(old->st_mode) || (flags & CHANGE_DIFFERENCES));
+    struct change *change = array_push(scan->changes);
+    *change = (struct change){
         .path = text_copy(path),
-        .old_mode = real->status.st_mode,
-        .new_mode = stored->status.st_mode,
+        .new_mode = new->st_mode,
         .size = S_ISDIR(status->st_mode) ? 0 : status->st_size,
-        .flags = flags,
+        .flags = flags | (could_race && is_since_run(scan, old) ? CHANGE_RACED : 0) |
+                 (is_since_run(scan, new) ? CHANGE_TOUCHED : 0) |
+                 (S_ISREG(new->st_mode) && new->st_nlink > 1 ? CHANGE_LINKED : 0),
     };
+    change_set_base(change, old);
 }
 
 /* What we may not look at on the host, the program could not change either. */
@@ -74,31 +87,57 @@ static int descend(struct scan *scan, struct level level, const struct entry *st
     level.stored = stored_directory;
     level.real = real_directory;
     level.replaced |= !in_workspace || (on_host && upper_is_opaque(stored_directory));
+    if (in_workspace && level.replaced) /* its entry is the one just added */
+        scan->changes->items[scan->changes->count - 1].flags |= CHANGE_REPLACED;
     return scan_level(scan, &level);
 }
 
-/* Adds the change at one path, if there is one. */
+/* Writing the same bytes again, or a plain touch, gives a time within the run. */
+static bool time_was_set(const struct scan *scan, const struct entry *stored,
+                         const struct entry *real)
+{
+    enum {
+        CLOCK_LAG = 20 * MILLISECOND
+    }; /* of the kernel's clock for files */
+    int64_t time =
+        stored->status.st_mtim.tv_sec < INT32_MAX * 4L && stored->status.st_mtim.tv_sec > 0
+            ? clock_from_timespec(stored->status.st_mtim)
+            : 0;
+    return S_ISREG(stored->status.st_mode) && is_since_run(scan, &stored->status) &&
+           !is_since_run(scan, &real->status) &&
+           (time < scan->began - CLOCK_LAG || time > scan->ended) &&
+           memcmp(&stored->status.st_mtim, &real->status.st_mtim, sizeof(struct timespec)) != 0;
+}
+
+static unsigned find_differences(const struct scan *scan, const struct entry *stored,
+                                 const struct entry *real)
+{
+    bool same_type = (stored->status.st_mode & S_IFMT) == (real->status.st_mode & S_IFMT);
+    unsigned flags = same_type ? compare_entries(stored, real) : 0;
+    if (same_type && !flags)
+        return time_was_set(scan, stored, real) ? CHANGE_TIME : CHANGE_NONE;
+    if (!S_ISDIR(stored->status.st_mode) || real->directory < 0 || (flags & CHANGE_ATTRIBUTES))
+        return flags;
+    auto_close int directory = entry_open(stored);
+    return upper_is_scaffolding(directory) ? CHANGE_NONE : flags;
+}
+
 static void classify(struct scan *scan, const struct level *at, const struct entry *stored,
                      const struct entry *real)
 {
-    mode_t new_type = stored->status.st_mode & S_IFMT, old_type = real->status.st_mode & S_IFMT;
+    mode_t new = stored->status.st_mode, old = real->status.st_mode;
     bool holds_secret =
-        old_type &&
-        (at->hidden || (old_type == S_IFDIR && map_find_descendant(&scan->hidden, at->path)));
-    if (new_type == old_type && (!new_type || (new_type == S_IFDIR && at->hidden)))
+        old && (at->hidden || (S_ISDIR(old) && map_find_descendant(&scan->hidden, at->path)));
+    unsigned flags = CHANGE_NONE;
+    if (!new && !old)
         return;
-    if (holds_secret && !new_type)
-        return; /* the program removed what it saw, which is not all that is there */
-
-    unsigned flags = holds_secret && (new_type != S_IFDIR || old_type != S_IFDIR) ? CHANGE_SECRET
-                     : new_type == old_type ? compare_entries(stored, real)
-                                            : 0;
-    if (!flags && new_type == old_type)
-        return;
-    auto_close int directory =
-        new_type == S_IFDIR && real->directory >= 0 ? entry_open(stored) : -1;
-    if (directory < 0 || flags & CHANGE_ATTRIBUTES || !upper_is_scaffolding(directory))
-        add_change(scan, at->path, stored, real, flags);
+    /* If it removed a secret's directory, that was only what it saw, which is not all that is
+     * there. */
+    if (!holds_secret || (S_ISDIR(new) && S_ISDIR(old) && !at->hidden))
+        flags = find_differences(scan, stored, real);
+    else if (new && !(S_ISDIR(new) && S_ISDIR(old)))
+        flags = CHANGE_SECRET;
+    add_change(scan, at->path, stored, real, flags);
 }
 
 static int scan_entry(struct scan *scan, const struct level *parent, const char *name)
@@ -142,8 +181,7 @@ static int scan_level(struct scan *scan, const struct level *level)
 
 int scan_changes(const struct workspace *workspace, struct changes *changes, struct error *error)
 {
-    identity_own_files();
-    file_raise_descriptor_limit();
+
     auto_close int upper = directory_open(workspace->directory, WORKSPACE_UPPER);
     if (upper == -ENOENT)
         return 0;
@@ -151,7 +189,8 @@ int scan_changes(const struct workspace *workspace, struct changes *changes, str
     if (upper < 0 || root < 0)
         return error_errno(error, "cannot read the workspace %s", workspace->name);
 
-    struct scan scan = {changes, .error = error};
+    struct scan scan = {
+        changes, {{0}}, workspace->manifest.started, clock_read(CLOCK_REALTIME), error};
     for (size_t i = 0; i < workspace->manifest.hidden.count; i++)
         map_add(&scan.hidden, workspace->manifest.hidden.items[i]);
     int result = scan_level(&scan, &(struct level){"/", upper, root});

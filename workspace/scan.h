@@ -4,5 +4,5 @@
 #include "workspace/change.h"
 #include "workspace/workspace.h"
 
-/* Call this while the process has one thread: it needs identity_own_files(). */
+/* Every path that the layer has gets an entry, which may be CHANGE_NONE. */
 int scan_changes(const struct workspace *workspace, struct changes *changes, struct error *error);

@@ -8,13 +8,36 @@
 #include "base/path.h"
 #include "workspace/workspace.h"
 
+#define OPAQUE UPPER_ATTRIBUTE_PREFIX "opaque"
+#define SCAFFOLDING UPPER_ATTRIBUTE_PREFIX "shadow-os.made"
+
 bool upper_is_opaque(int directory)
 {
     char value;
-    return fgetxattr(directory, UPPER_ATTRIBUTE_PREFIX "opaque", &value, 1) == 1 && value == 'y';
+    return fgetxattr(directory, OPAQUE, &value, 1) == 1 && value == 'y';
 }
 
-#define SCAFFOLDING UPPER_ATTRIBUTE_PREFIX "shadow-os.made"
+int upper_set_opaque(int directory)
+{
+    return fsetxattr(directory, OPAQUE, "y", 1, 0) < 0 ? -errno : 0;
+}
+
+int upper_clear_opaque(int directory)
+{
+    return fremovexattr(directory, OPAQUE) < 0 ? -errno : 0;
+}
+
+int upper_make_whiteout(int directory, const char *name)
+{
+    return mknodat(directory, name, S_IFCHR, 0) < 0 ? -errno : 0;
+}
+
+/* All but the id of the overlay itself. */
+bool upper_is_mark(const char *attribute)
+{
+    return text_starts_with(attribute, UPPER_ATTRIBUTE_PREFIX) &&
+           !text_ends_with(attribute, ".uuid");
+}
 
 /* An ordinary user's files are all their own, under whichever id a namespace shows them. */
 static char *describe_scaffolding(int directory)

@@ -16,6 +16,14 @@ static inline bool upper_is_whiteout(const struct stat *status)
 /* An opaque directory was removed and made again: nothing of the old one shows through. */
 bool upper_is_opaque(int directory);
 
+/* These return -errno on failure. */
+int upper_set_opaque(int directory);
+int upper_clear_opaque(int directory);
+int upper_make_whiteout(int directory, const char *name);
+
+/* Whether an attribute says something that a copy of the layer has to say too. */
+bool upper_is_mark(const char *attribute);
+
 /* Each overlay needs an upper directory before the program starts. Such scaffolding is marked with
  * the mode and owner that it was given, so that it is no change while it keeps them, whatever the
  * host does to the real directory. */

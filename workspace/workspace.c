@@ -3,13 +3,13 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "workspace/upper.h"
 
 #define LOCK_FILE "lock"
 
@@ -120,7 +120,8 @@ static int make_directory(struct workspace *workspace, const struct store *store
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         auto_free char *chosen = name ? text_copy(name) : invent_name(program);
         auto_free char *path = path_join(store->workspaces, chosen);
-        if (mkdir(path, 0700) == 0 || (errno == EEXIST && name))
+        workspace->is_new = mkdir(path, 0700) == 0;
+        if (workspace->is_new || (errno == EEXIST && name))
             return open_directory(workspace, take_pointer(&path), error);
         if (errno != EEXIST)
             break;
@@ -128,66 +129,39 @@ static int make_directory(struct workspace *workspace, const struct store *store
     return error_errno(error, "cannot make a workspace in %s", store->workspaces);
 }
 
-int workspace_begin(struct workspace *workspace, const struct store *store, const char *name,
-                    char *const *command, struct error *error)
+int workspace_create(struct workspace *workspace, const struct store *store, const char *name,
+                     const char *program, struct error *error)
 {
-    auto_free char *directory = getcwd(NULL, 0);
-    if (!directory)
-        return error_errno(error, "cannot find the working directory");
     if ((name && workspace_check_name(name, error) < 0) || store_prepare(store, error) < 0 ||
-        make_directory(workspace, store, name, command[0], error) < 0 ||
+        make_directory(workspace, store, name, program, error) < 0 ||
         workspace_lock(workspace, error) < 0)
         return -1;
     int result = read_manifest(workspace, error);
-    if (result < 0 && result != -ENOENT)
-        return -1;
-
-    struct manifest *manifest = &workspace->manifest;
-    strings_free(&manifest->command);
-    for (; *command; command++)
-        strings_add(&manifest->command, *command);
-    free(manifest->directory);
-    free(manifest->home);
-    manifest->directory = take_pointer(&directory);
-    manifest->home = path_home() ? realpath(path_home(), NULL) : NULL;
-    manifest->started = clock_read(CLOCK_REALTIME);
-
-    /* A volatile overlay refuses the work directory of one that was mounted before. */
-    if ((result = directory_remove(workspace->directory, WORKSPACE_WORK)) < 0)
-        return error_code(error, result, "cannot clear %s/" WORKSPACE_WORK, workspace->path);
-    return manifest_write(workspace->directory, manifest, error);
+    return result == -ENOENT ? 0 : result;
 }
 
-int workspace_set_hidden(struct workspace *workspace, const struct strings *hidden,
-                         struct error *error)
+int workspace_sync(const struct workspace *workspace, struct error *error)
 {
-    struct strings *recorded = &workspace->manifest.hidden;
-    auto_strings struct strings earlier = *recorded;
-    *recorded = (struct strings){0};
-    for (size_t i = 0; i < hidden->count; i++)
-        strings_add(recorded, hidden->items[i]);
-    for (size_t i = 0; i < earlier.count; i++)
-        if (upper_look(workspace->directory, earlier.items[i]) != UPPER_ABSENT)
-            strings_add(recorded, earlier.items[i]);
-    strings_sort_unique(recorded);
-    return manifest_write(workspace->directory, &workspace->manifest, error);
+    int result = syncfs(workspace->directory) < 0
+                     ? -errno
+                     : file_mark(workspace->directory, WORKSPACE_SYNCED);
+    return result < 0 ? error_code(error, result, "cannot sync workspace %s", workspace->name) : 0;
 }
 
-int workspace_end(struct workspace *workspace, bool keep, struct error *error)
+bool workspace_may_be_incomplete(const struct workspace *workspace)
 {
-    if (!keep)
-        return store_remove(workspace->path, error);
-    int result = directory_remove(workspace->directory, WORKSPACE_WORK);
-    if (result < 0)
-        return error_code(error, result, "cannot clear %s/" WORKSPACE_WORK, workspace->path);
-    return 0;
+    return file_exists(workspace->directory, WORKSPACE_UPPER) &&
+           !file_exists(workspace->directory, WORKSPACE_SYNCED) &&
+           !manifest_is_of_this_boot(&workspace->manifest);
 }
 
-void workspace_abandon(struct workspace *workspace)
+/* By descriptor, since an address has no room for a long path. */
+struct sockaddr_un workspace_freezer_address(const struct workspace *workspace)
 {
-    if (workspace->lock >= 0 && faccessat(workspace->directory, WORKSPACE_UPPER, F_OK, 0) < 0 &&
-        errno == ENOENT)
-        store_remove(workspace->path, &(struct error){0});
+    struct sockaddr_un address = {AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" WORKSPACE_WORK "/freezer",
+             path_of_fd(workspace->directory).text);
+    return address;
 }
 
 char *workspace_stored_path(const struct workspace *workspace, const char *path)

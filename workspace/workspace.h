@@ -1,18 +1,25 @@
 /* A workspace: the copy-on-write state of one or more runs. docs/formats.md has its layout. */
 #pragma once
 
+#include <sys/un.h>
+
 #include "workspace/manifest.h"
 #include "workspace/store.h"
 
 #define WORKSPACE_UPPER "upper" /* one tree that mirrors /, shared by all the overlays of a run */
 #define WORKSPACE_WORK "work"   /* the overlays' scratch space, for the length of a run */
+#define WORKSPACE_LEDGER "changes"
+#define WORKSPACE_INCOMING "incoming" /* a snapshot that is being restored */
+#define WORKSPACE_SYNCED "synced"     /* exists if nothing has been written since a sync */
 
 struct workspace {
     char *path;
     const char *name;
     int directory;
-    int lock; /* held by a run, and by any command that changes the workspace */
-    struct manifest manifest;
+    int lock;                 /* held by a run, and by any command that changes the workspace */
+    struct manifest manifest; /* all zero until a run has begun */
+    bool is_new;
+    bool was_incomplete; /* workspace_may_be_incomplete(), before this run began */
 };
 
 #define WORKSPACE_CLOSED ((struct workspace){.directory = -1, .lock = -1})
@@ -21,10 +28,10 @@ struct workspace {
 /* Checks the name of a workspace or a snapshot. */
 int workspace_check_name(const char *name, struct error *error);
 
-/* Opens a workspace for a run of `command`, and locks it. It is made if need be; without a name, it
- * is a new one. */
-int workspace_begin(struct workspace *workspace, const struct store *store, const char *name,
-                    char *const *command, struct error *error);
+/* Opens a workspace and locks it, and makes it if need be. Without a name it is a new one, named
+ * after the program. */
+int workspace_create(struct workspace *workspace, const struct store *store, const char *name,
+                     const char *program, struct error *error);
 
 /* Opens the workspace of a run that another process began, from its lock. */
 int workspace_join(struct workspace *workspace, int lock, struct error *error);
@@ -38,15 +45,13 @@ int workspace_open(struct workspace *workspace, const struct store *store, const
 int workspace_lock(struct workspace *workspace, struct error *error);
 bool workspace_is_in_use(const struct workspace *workspace);
 
-/* Records what this run hides. What an earlier run hid and then covered over stays on record. */
-int workspace_set_hidden(struct workspace *workspace, const struct strings *hidden,
-                         struct error *error);
+int workspace_sync(const struct workspace *workspace, struct error *error);
 
-/* Tidies up after a run, or removes the workspace if it is not to be kept. */
-int workspace_end(struct workspace *workspace, bool keep, struct error *error);
+/* Whether the host has rebooted since the workspace was last written without a sync. */
+bool workspace_may_be_incomplete(const struct workspace *workspace);
 
-/* Removes the workspace if no program has ever run in it. */
-void workspace_abandon(struct workspace *workspace);
+/* The socket through which a live run can be held still. */
+struct sockaddr_un workspace_freezer_address(const struct workspace *workspace);
 
 /* Where the workspace keeps its version of a path. */
 char *workspace_stored_path(const struct workspace *workspace, const char *path);

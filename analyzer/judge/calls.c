@@ -50,11 +50,6 @@ static bool opens_to_read(const struct record_syscall *call)
     return (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_PATH | O_TRUNC | O_EXCL));
 }
 
-static bool is_rename(int64_t number)
-{
-    return number == SYS_rename || number == SYS_renameat || number == SYS_renameat2;
-}
-
 static bool is_link(int64_t number)
 {
     return number == SYS_link || number == SYS_linkat;
@@ -97,18 +92,40 @@ static void note_obstacle(struct model *model, const struct record_syscall *call
         model_add_obstacle(model, OBSTACLE_READ_ONLY_FILE, path);
 }
 
+static bool writes(const struct record_syscall *call)
+{
+    if (syscall_opens(call->number))
+        return open_flags(call) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
+    return !syscall_executes(call->number) && call->number != SYS_chdir &&
+           call->number != SYS_inotify_add_watch && call->number != SYS_fanotify_mark &&
+           call->number != SYS_name_to_handle_at;
+}
+
+/* These are in no workspace, so the calls are all that shows them. */
+static void note_shared(struct model *model, const struct record_syscall *call)
+{
+    for (int i = is_link(call->number); i < 2; i++) {
+        struct path_text path;
+        resolve(call, i, &path);
+        if (is_mount_kind(map_find_ancestor(&model->mounts, path.text), PLACE_SHARED))
+            model_add_path(model, &model->shared, path.text);
+    }
+}
+
 static void apply_path_call(struct model *model, const struct record *record, const char *path)
 {
     const struct record_syscall *call = &record->syscall;
     bool reads = opens_to_read(call), is_directory = reads && (open_flags(call) & O_DIRECTORY);
     if (call->result >= 0 && reads && !is_directory)
         model_add_path(model, &model->read, path);
+    if (call->result >= 0 && model->has_shares && writes(call))
+        note_shared(model, call);
     if (call->result < 0 || is_directory)
         note_obstacle(model, call, path);
     if (call->result == -EACCES || call->result == -EPERM || call->result == -EROFS)
         model_add_path(model, &model->denied, path);
     if ((call->result == -ENOENT || call->result == -EACCES) &&
-        (reads || is_rename(call->number) || is_link(call->number)))
+        (reads || syscall_renames(call->number) || is_link(call->number)))
         note_secret(model, record, path);
 }
 

@@ -77,6 +77,7 @@ static void apply_place(struct model *model, const struct record_place *record)
         strings_add(&model->hidden_variables, name);
         return;
     }
+    model->has_shares |= record->kind == PLACE_SHARED;
     bool is_secret = record->kind == PLACE_SECRET || record->kind == PLACE_HIDDEN_SECRET;
     struct map_entry *entry = map_add(is_secret ? &model->secrets : &model->mounts, name);
     if (entry->value)
@@ -178,6 +179,7 @@ void model_free(struct model *model)
     processes_free(&model->processes);
     map_free(&model->read);
     map_free(&model->denied);
+    map_free(&model->shared);
     changes_free(&model->changes);
     free_attempts(&model->denials);
     free_attempts(&model->probes);

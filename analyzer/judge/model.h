@@ -68,12 +68,14 @@ struct model {
     int64_t duration;
 
     struct map secrets; /* path to struct place */
-    struct map mounts;  /* likewise, for the empty and the rebuilt */
+    struct map mounts;  /* likewise, for the empty, the rebuilt and the shared */
+    bool has_shares;
     struct strings hidden_variables;
 
     struct processes processes;
     struct map read;   /* paths */
     struct map denied; /* paths */
+    struct map shared; /* paths that were written through to the host */
     struct changes changes;
     struct attempts denials;
     struct attempts probes; /* of secrets that are not there, and of the host's sockets */

@@ -170,7 +170,8 @@ static void match_wipe(const struct model *model, struct finding *finding)
                       !(model->home && path_is_within(model->home, model->directory));
     for (size_t i = 0; i < model->changes.count; i++) {
         const struct change *change = &model->changes.items[i];
-        if (!change->new_mode && S_ISREG(change->old_mode) && !strstr(change->path, "/.cache/") &&
+        if (!change->new_mode && S_ISREG(change->old_mode) && change_is_shown(change) &&
+            !strstr(change->path, "/.cache/") &&
             !(in_project && path_is_within(change->path, model->directory)))
             add_evidence(finding, 0, text_copy(change->path));
     }

@@ -70,6 +70,18 @@ static json_t *keys_of(const struct map *map)
     return list;
 }
 
+static json_t *renames(const struct changes *changes)
+{
+    json_t *list = json_array();
+    for (const struct change *change = changes->items; change < changes->items + changes->count;
+         change++)
+        if ((change->flags & (CHANGE_RENAMED | CHANGE_CARRIED)) == CHANGE_RENAMED)
+            json_array_append_new(list,
+                                  json_pack("{s:o, s:o}", "from", json_from_bytes(change->from),
+                                            "to", json_from_bytes(change->path)));
+    return list;
+}
+
 static json_t *files(const struct model *model)
 {
     json_t *object = json_pack("{s:o}", "read", keys_of(&model->read));
@@ -80,6 +92,8 @@ static json_t *files(const struct model *model)
         json_array_append_new(json_object_get(object, change_kind_names[change_kind(change)]),
                               json_from_bytes(change->path));
     }
+    json_object_set_new(object, "renamed", renames(&model->changes));
+    json_object_set_new(object, "shared", keys_of(&model->shared));
     json_object_set_new(object, "denied", keys_of(&model->denied));
     json_object_set_new(object, "decoys", json_array());
     return object;

@@ -54,7 +54,7 @@ static const char *const obstacle_phrases[OBSTACLE_LIMIT] = {
     [OBSTACLE_FOREIGN_OWNER] =
         "could not be changed: it or a parent has a foreign owner or group (EOVERFLOW)",
     [OBSTACLE_CROSS_DEVICE] =
-        "could not be renamed or linked: inside, that crosses a mount (EXDEV)",
+        "could not be moved: it would cross a mount, or is in use or holds a secret (EXDEV)",
     [OBSTACLE_MOUNT_POINT] = "could not be removed or renamed: inside, it is a mount point (EBUSY)",
     [OBSTACLE_READ_ONLY_FILE] = "is read-only inside: it is a large file beside a mount (EROFS)",
     [OBSTACLE_EMPTY_MOUNT] = "appears empty inside: its filesystem cannot be overlaid",
@@ -89,6 +89,11 @@ void phrase_notes(const struct model *model, struct strings *lines)
             strings_take(lines,
                          text_format("%s%s%s", model->obstacles[i],
                                      model->obstacles[i][0] ? " " : "", obstacle_phrases[i]));
+    if (model->shared.count)
+        strings_take(
+            lines, text_format("wrote through to the real files at %s, such as %s",
+                               words_count(model->shared.count, "shared path", "shared paths").text,
+                               map_first(&model->shared)->key));
     if (model->overflowed)
         strings_add(lines, "there were too many paths or denials to list them all");
 }
@@ -96,8 +101,8 @@ void phrase_notes(const struct model *model, struct strings *lines)
 char *phrase_next_steps(const struct workspace *workspace)
 {
     return text_format(
-        "`shadow-os diff --stat -w %s` lists them; `shadow-os discard -w %s` drops them",
-        workspace->name, workspace->name);
+        "`shadow-os diff -w %s` shows them; then `commit` keeps or `discard` drops them",
+        workspace->name);
 }
 
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most)

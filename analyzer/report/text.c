@@ -109,7 +109,8 @@ static void print_changes(FILE *stream, const struct report *report)
     auto_free char *title = text_format("It changed files in its own copy, not yours (%s):", tally);
     print_section(stream, title, &lines, SECTION_LINES);
     if (!lines.count)
-        fputs("\nIt changed no files.\n", stream);
+        fprintf(stream, "\nIt changed no files%s.\n",
+                report->model->shared.count ? " but shared ones" : "");
 }
 
 static void print_local_connections(FILE *stream, const struct model *model)

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "tracer/sandbox/bind.h"
 #include "tracer/sandbox/fresh.h"
+#include "tracer/sandbox/shares.h"
 #include "tracer/sandbox/shim.h"
 
 /* A tmpfs that holds the shim, and each overlay, under its number, until it is moved into place. */
@@ -25,7 +26,7 @@ static int open_stage(struct assembly *assembly, const char *workspace_path, str
 {
     /* The workspace is opened anew, since a layer has to be on a mount of this namespace. */
     if (chdir(workspace_path) < 0 || (assembly->workspace = directory_open(AT_FDCWD, ".")) < 0 ||
-        mkdir(WORKSPACE_WORK, 0700) < 0 || mkdir(STAGE, 0700) < 0 ||
+        mkdir(STAGE, 0700) < 0 ||
         mount("tmpfs", STAGE, "tmpfs", MS_NOSUID | MS_NODEV, "mode=700") < 0 || chdir(STAGE) < 0 ||
         (assembly->stage = directory_open(AT_FDCWD, ".")) < 0 || mkdir("shim", 0700) < 0 ||
         (assembly->shim = directory_open(AT_FDCWD, "shim")) < 0)
@@ -93,15 +94,15 @@ static int mount_overlays(const struct assembly *assembly, struct error *error)
 static int attach(const struct assembly *assembly, const struct node *node, size_t number,
                   struct error *error)
 {
-    const char *inside = path_relative(node->path);
+    const char *inside = path_relative(layout_inside(assembly->layout, node->path));
     int result = 0;
     if (node->kind == NODE_FRESH)
-        return fresh_mount(node->path, error);
+        return fresh_mount(layout_inside(assembly->layout, node->path), error);
     if (node->kind == NODE_BIND) {
         result = bind_read_only(AT_FDCWD, node->path, AT_FDCWD, inside);
         result = result == -ENOENT ? 0 : result;
     } else if (node->kind == NODE_EMPTY) {
-        result = bind_read_only(assembly->shim, inside, AT_FDCWD, inside);
+        result = bind_read_only(assembly->shim, path_relative(node->path), AT_FDCWD, inside);
     } else if (node_is_overlaid(node)) {
         auto_free char *staged = text_format("%zu", number);
         /* Only below a fresh directory is there no mount point yet. */
@@ -113,31 +114,38 @@ static int attach(const struct assembly *assembly, const struct node *node, size
     return result < 0 ? error_code(error, result, "cannot mount %s", node->path) : 0;
 }
 
-static int assemble(struct assembly *assembly, const char *workspace_path, struct error *error)
+static int assemble(struct assembly *assembly, const struct blueprint *blueprint,
+                    struct error *error)
 {
     const struct layout *layout = assembly->layout;
-    if (open_stage(assembly, workspace_path, error) < 0 ||
+    if (open_stage(assembly, blueprint->workspace->path, error) < 0 ||
         shim_build(layout, assembly->shim, error) < 0 ||
         shim_prepare_upper(layout, assembly->workspace, error) < 0 ||
         mount_overlays(assembly, error) < 0)
         return -1;
 
-    if (chdir("0") < 0)
+    size_t root = 0;
+    while (!text_equal(layout->items[root]->path, layout->root))
+        root++;
+    auto_free char *staged = text_format("%zu", root);
+    if (chdir(staged) < 0)
         return error_errno(error, "cannot enter the new root");
-    for (size_t i = 1; i < layout->count; i++)
+    for (size_t i = root + 1; i < layout->count; i++)
         if (attach(assembly, layout->items[i], i, error) < 0)
             return -1;
+    if (shares_mount(&blueprint->shares, &blueprint->secrets.hidden, assembly->stage, error) < 0)
+        return -1;
     /* This stacks the old root on the new one, from where it can be dropped. */
     if (syscall(SYS_pivot_root, ".", ".") < 0 || umount2(".", MNT_DETACH) < 0 || chdir("/") < 0)
         return error_errno(error, "cannot leave the host's root behind");
     return 0;
 }
 
-int assemble_root(struct layout *layout, const char *workspace_path, struct error *error)
+int assemble_root(struct blueprint *blueprint, struct error *error)
 {
-    struct assembly assembly = {layout, -1, -1, -1};
+    struct assembly assembly = {&blueprint->layout, -1, -1, -1};
     mode_t callers_mask = umask(0);
-    int result = assemble(&assembly, workspace_path, error);
+    int result = assemble(&assembly, blueprint, error);
     umask(callers_mask);
     close_fd(&assembly.workspace);
     close_fd(&assembly.stage);

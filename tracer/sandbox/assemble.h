@@ -1,8 +1,8 @@
 /* Carries out a layout in a new mount namespace, and makes the result the root. */
 #pragma once
 
-#include "tracer/sandbox/layout.h"
+#include "tracer/sandbox/blueprint.h"
 
 /* A node that turns out not to take an overlay, and that the run can do without, becomes
  * NODE_EMPTY. */
-int assemble_root(struct layout *layout, const char *workspace_path, struct error *error);
+int assemble_root(struct blueprint *blueprint, struct error *error);

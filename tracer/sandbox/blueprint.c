@@ -1,6 +1,9 @@
 #include "tracer/sandbox/blueprint.h"
 
-static int find_secrets(struct blueprint *blueprint, const struct policy *policy,
+#include "tracer/sandbox/shares.h"
+#include "workspace/session.h"
+
+static int find_secrets(struct blueprint *blueprint, const struct policy *policy, const char *root,
                         struct error *error)
 {
     auto_store struct store store = {0};
@@ -9,16 +12,23 @@ static int find_secrets(struct blueprint *blueprint, const struct policy *policy
         return -1;
     store_private_paths(&store, &private);
     secrets_find(&blueprint->secrets,
-                 &(struct secret_search){&blueprint->mounts, &policy->reveal, &private});
+                 &(struct secret_search){&blueprint->mounts, root, &policy->reveal, &private});
     MAP_FOREACH(entry, &blueprint->secrets.hidden)
         strings_add(&hidden, entry->key);
-    return workspace_set_hidden(blueprint->workspace, &hidden, error);
+    return session_set_hidden(blueprint->workspace, &hidden, error);
 }
 
 int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error)
 {
-    struct layout_request request = {&blueprint->mounts, &blueprint->secrets.hidden,
-                                     blueprint->workspace, blueprint->command};
+    auto_free char *root = realpath(policy->root_directory ? policy->root_directory : "/", NULL);
+    if (!root)
+        return error_errno(error, "vfs.root_dir: %s", policy->root_directory);
+    struct layout_request request = {root,
+                                     &blueprint->mounts,
+                                     &blueprint->secrets.hidden,
+                                     &blueprint->shares,
+                                     blueprint->workspace,
+                                     blueprint->command};
     if (descriptors_plan(&blueprint->descriptors, error) < 0)
         return -1;
     terminal_plan(&blueprint->terminal, blueprint->descriptors.terminal_input,
@@ -26,7 +36,8 @@ int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, str
     blueprint->in_foreground = terminal_is_due(&blueprint->terminal);
     environment_filter(&blueprint->environment, environ, &policy->keep_env);
     if (mount_table_read(&blueprint->mounts, error) < 0 ||
-        find_secrets(blueprint, policy, error) < 0)
+        find_secrets(blueprint, policy, root, error) < 0 ||
+        shares_find(&policy->share, &blueprint->secrets.hidden, &blueprint->shares, error) < 0)
         return -1;
     return layout_plan(&blueprint->layout, &request, error);
 }
@@ -36,6 +47,7 @@ void blueprint_free(struct blueprint *blueprint)
     descriptors_free(&blueprint->descriptors);
     environment_free(&blueprint->environment);
     layout_free(&blueprint->layout);
+    strings_free(&blueprint->shares);
     secrets_free(&blueprint->secrets);
     mount_table_free(&blueprint->mounts);
 }

@@ -21,6 +21,7 @@ struct blueprint {
     /* Planned. */
     struct mount_table mounts;
     struct secrets secrets;
+    struct strings shares;
     struct layout layout;
     struct environment environment;
     struct descriptors descriptors;

@@ -19,10 +19,10 @@ int channel_open(int ends[2])
     return 0;
 }
 
-static int send_message(int channel, struct message *message, int fd)
+int channel_send_message(int channel, const struct message *message, int fd)
 {
     union control control = {0};
-    struct iovec body = {message, offsetof(struct message, fd)};
+    struct iovec body = {(void *)message, offsetof(struct message, fd)};
     struct msghdr header = {.msg_iov = &body, .msg_iovlen = 1};
     if (fd >= 0) {
         header.msg_control = &control;
@@ -35,12 +35,12 @@ static int send_message(int channel, struct message *message, int fd)
 
 int channel_send(int channel, enum message_type type, int value, int fd)
 {
-    return send_message(channel, &(struct message){type, value}, fd);
+    return channel_send_message(channel, &(struct message){type, value}, fd);
 }
 
 void channel_fail(int channel, int status, const struct error *error)
 {
-    send_message(channel, &(struct message){MESSAGE_FAILED, status, *error}, -1);
+    channel_send_message(channel, &(struct message){MESSAGE_FAILED, status, *error}, -1);
     _exit(status);
 }
 

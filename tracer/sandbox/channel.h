@@ -1,5 +1,5 @@
 /* Messages between the tracer and the two processes of ours in the sandbox: init, and the program's
- * first process until it executes the command. The program never holds either socket. */
+ * first process until it executes the command. The program never holds any of the sockets. */
 #pragma once
 
 #include <sys/types.h>
@@ -21,6 +21,8 @@ enum message_type {
     MESSAGE_SIGNAL,       /* value: a signal for the first process */
     MESSAGE_SIGNAL_GROUP, /* value: a signal for its process group */
     MESSAGE_RESUME,       /* value: whether it now has the terminal */
+    MESSAGE_REBUILD, /* fd: a directory; text: a name in it. The answer is READY, with the result.
+                      */
 };
 
 struct message {
@@ -36,6 +38,7 @@ struct message {
 /* These return -errno on failure, and -EPIPE once the other end is gone. */
 int channel_open(int ends[2]);
 int channel_send(int channel, enum message_type type, int value, int fd);
+int channel_send_message(int channel, const struct message *message, int fd);
 int channel_receive(int channel, struct message *message);
 
 /* Tells the tracer why, and exits. */

@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "tracer/sandbox/assemble.h"
 #include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/mover.h"
 #include "tracer/sandbox/namespaces.h"
 #include "tracer/sandbox/program.h"
 
@@ -22,6 +23,7 @@
 struct init {
     struct blueprint *blueprint;
     int channel;
+    int lane_channel;
     int terminal;
     int children; /* a signalfd */
     pid_t first;  /* 0 once it has exited */
@@ -49,7 +51,7 @@ static int build_sandbox(struct init *init, struct error *error)
         return namespaces_fail(errno, error);
     if (bring_loopback_up(error) < 0 ||
         descriptors_reopen(&blueprint->descriptors, init->channel, error) < 0 ||
-        assemble_root(&blueprint->layout, blueprint->workspace->path, error) < 0)
+        assemble_root(blueprint, error) < 0)
         return -1;
     for (size_t i = 0; i < blueprint->layout.count; i++)
         if (blueprint->layout.items[i]->kind == NODE_EMPTY)
@@ -77,9 +79,9 @@ static pid_t make_group(const struct init *init)
 
 static void close_all_but(const struct init *init)
 {
-    int highest = MAX(init->channel, init->terminal);
+    int highest = MAX(MAX(init->channel, init->lane_channel), init->terminal);
     for (int fd = 0; fd < highest; fd++)
-        if (fd != init->channel && fd != init->terminal)
+        if (fd != init->channel && fd != init->lane_channel && fd != init->terminal)
             close(fd);
     close_range(highest + 1, ~0U, 0);
 }
@@ -159,9 +161,20 @@ static void obey(const struct init *init)
     }
 }
 
-void init_main(struct blueprint *blueprint, int channel, int program_channel)
+static void serve_lane(const struct init *init)
 {
-    struct init init = {blueprint, channel, .terminal = -1};
+    struct message request;
+    if (channel_receive(init->lane_channel, &request) < 0)
+        _exit(0);
+    auto_close int parent = request.fd;
+    channel_send(init->lane_channel, MESSAGE_READY, mover_rebuild(parent, request.text.message),
+                 -1);
+}
+
+void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
+{
+    int channel = channels[CHANNEL_CONTROL];
+    struct init init = {blueprint, channel, channels[CHANNEL_LANE], .terminal = -1};
     struct error error;
     struct message go;
     sigset_t all;
@@ -169,17 +182,21 @@ void init_main(struct blueprint *blueprint, int channel, int program_channel)
     sigprocmask(SIG_SETMASK, &all, NULL);
     if (channel_receive(channel, &go) < 0)
         _exit(STATUS_FAILED);
-    if (build_sandbox(&init, &error) < 0 || start_program(&init, program_channel, &error) < 0)
+    if (build_sandbox(&init, &error) < 0 ||
+        start_program(&init, channels[CHANNEL_PROGRAM], &error) < 0)
         channel_fail(channel, STATUS_FAILED, &error);
 
     while (init.first || clock_now() < init.deadline) {
-        struct pollfd sources[] = {{init.children, POLLIN}, {channel, POLLIN}};
+        struct pollfd sources[] = {
+            {init.children, POLLIN}, {channel, POLLIN}, {init.lane_channel, POLLIN}};
         struct timespec left = clock_to_timespec(MAX(init.deadline - clock_now(), 0));
         ppoll(sources, COUNT_OF(sources), init.first ? NULL : &left, NULL);
         if (sources[0].revents)
             reap(&init);
         if (sources[1].revents)
             obey(&init);
+        if (sources[2].revents)
+            serve_lane(&init);
     }
     _exit(0);
 }

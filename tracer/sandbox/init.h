@@ -4,4 +4,11 @@
 
 #include "tracer/sandbox/blueprint.h"
 
-_Noreturn void init_main(struct blueprint *blueprint, int channel, int program_channel);
+enum channel_use {
+    CHANNEL_CONTROL,
+    CHANNEL_PROGRAM, /* for the first process */
+    CHANNEL_LANE,    /* for requests that the lane waits on */
+    CHANNEL_COUNT,
+};
+
+_Noreturn void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT]);

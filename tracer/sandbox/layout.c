@@ -14,7 +14,7 @@ enum {
     ARGUMENTS_LOOKED_AT = 64,
 };
 
-static const char fresh_directories[] = "/dev /proc /run /sys";
+static const char *const fresh_directories[] = {"/dev", "/proc", "/run", "/sys"};
 static const char *const system_directories[] = {"/usr", "/etc", "/bin", "/sbin", "/lib", "/lib64"};
 
 /* These are the kernel's own, and looking at an autofs point would mount it, or hang. */
@@ -32,22 +32,10 @@ struct planner {
     off_t copy_budget;
 };
 
-/* What we make in the shim is the user's, so its owner's bits must grant only what the user may do
- * to the original. Otherwise /etc would be writable. */
-static void narrow_mode(const char *path, struct stat *status)
-{
-    if (identity_is_root() || status->st_uid == geteuid() || S_ISLNK(status->st_mode))
-        return;
-    status->st_mode &= ~(S_IRWXU | S_ISUID | S_ISGID);
-    status->st_mode |= (access(path, R_OK) == 0 ? S_IRUSR : 0) |
-                       (access(path, W_OK) == 0 ? S_IWUSR : 0) |
-                       (access(path, X_OK) == 0 ? S_IXUSR : 0);
-}
-
 static bool is_essential(const struct planner *planner, const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(system_directories); i++)
-        if (path_is_within(system_directories[i], path))
+        if (path_is_within(system_directories[i], layout_inside(planner->layout, path)))
             return true;
     return path_holds_any(path, &planner->needed);
 }
@@ -63,7 +51,7 @@ static void add_node(struct planner *planner, enum node_kind kind, const char *p
         (struct node){kind, entry->key, *status, mount_table_find(planner->request->mounts, path),
                       is_essential(planner, path)};
     if (kind != NODE_EMPTY && kind != NODE_WHITEOUT)
-        narrow_mode(path, &node->status);
+        node->status.st_mode = identity_narrow_mode(AT_FDCWD, path, status);
 }
 
 static enum upper_state in_workspace(const struct planner *planner, const char *path)
@@ -151,11 +139,9 @@ static void plan_entry(struct planner *planner, const char *path)
     const struct map_entry *mounted = map_find(&planner->request->mounts->by_point, path);
     const struct host_mount *mount = mounted ? mounted->value : NULL;
     struct stat status = {.st_mode = S_IFDIR | 0555};
-    if (map_find(planner->request->hidden, path))
+    if (map_find(planner->request->hidden, path) || map_find(&planner->layout->by_path, path))
         return;
-    if (text_has_word(fresh_directories, path) && !strchr(path, ' ')) {
-        add_node(planner, NODE_FRESH, path, &status);
-    } else if ((mount && text_has_word(unusable_types, mount->type)) || lstat(path, &status) < 0) {
+    if ((mount && text_has_word(unusable_types, mount->type)) || lstat(path, &status) < 0) {
         if (mount && in_workspace(planner, path) != UPPER_REPLACED)
             add_node(planner, NODE_EMPTY, path, &status);
     } else if (S_ISDIR(status.st_mode)) {
@@ -192,7 +178,8 @@ static bool add_stand_ins(struct planner *planner, const char *path)
     if (map_find(&planner->layout->by_path, path))
         return true;
     auto_free char *parent = path_parent(path);
-    if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode) || !add_stand_ins(planner, parent))
+    if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode) ||
+        (path[1] && !add_stand_ins(planner, parent)))
         return false;
     add_node(planner, NODE_STAND_IN, path, &status);
     return true;
@@ -203,7 +190,8 @@ static void plan_below_fresh(struct planner *planner, const char *path)
 {
     struct stat status;
     auto_free char *parent = path_parent(path);
-    if ((path_is_within(parent, "/run") || path_is_within(parent, "/dev/shm")) &&
+    if (!planner->layout->root[1] &&
+        (path_is_within(parent, "/run") || path_is_within(parent, "/dev/shm")) &&
         is_shown_by(planner, path, NODE_FRESH) && lstat(path, &status) == 0 &&
         S_ISDIR(status.st_mode) && in_workspace(planner, path) != UPPER_REPLACED &&
         add_stand_ins(planner, parent))
@@ -241,7 +229,32 @@ static int plan_whiteout(struct planner *planner, const char *path, struct error
     return 0;
 }
 
-/* The nearest directory that exists, for an argument that may be the name of an output. */
+/* Another root may not have the place for a share, and a rebuilt directory has none for a socket.
+ */
+static void plan_mount_point(struct planner *planner, const char *path, mode_t type)
+{
+    auto_free char *parent = path_parent(path);
+    struct stat status;
+    if (map_find(&planner->layout->by_path, path) || is_shown_by(planner, path, NODE_FRESH))
+        return;
+    plan_mount_point(planner, parent, S_IFDIR);
+    if (type != S_IFDIR || lstat(path, &status) < 0 || !S_ISDIR(status.st_mode))
+        status = (struct stat){.st_mode = type | 0755, .st_uid = geteuid(), .st_gid = getegid()};
+    add_node(planner, type == S_IFDIR ? NODE_STAND_IN : NODE_COPY, path, &status);
+}
+
+static void plan_shares(struct planner *planner)
+{
+    for (size_t i = 0; i < planner->request->shares->count; i++) {
+        const char *share = planner->request->shares->items[i];
+        auto_free char *path = path_join(planner->layout->root, share);
+        struct stat status;
+        plan_mount_point(planner, path,
+                         lstat(share, &status) == 0 && S_ISDIR(status.st_mode) ? S_IFDIR : S_IFREG);
+    }
+}
+
+/* An argument may be the name of an output, which does not exist yet. */
 static void add_argument(struct strings *anchors, const char *argument)
 {
     const char *value = strchr(argument, '=');
@@ -251,46 +264,88 @@ static void add_argument(struct strings *anchors, const char *argument)
         strings_take(anchors, take_pointer(&located));
 }
 
+static void add_below_root(const struct planner *planner, struct strings *list, const char *path)
+{
+    auto_free char *real = path ? path_join(planner->layout->root, path) : NULL;
+    path_add_real(list, real);
+}
+
 static void find_anchors(struct planner *planner)
 {
-    const struct manifest *manifest = &planner->request->workspace->manifest;
+    const char *working = planner->layout->working_directory,
+               *home = planner->request->workspace->manifest.home;
     const char *const places[] = {
-        manifest->directory, manifest->home,   path_account_home(), "/tmp",
-        "/var/tmp",          getenv("TMPDIR"), "/run/media"};
-    path_add_real(&planner->needed, manifest->directory);
-    path_add_real(&planner->needed, manifest->home);
+        working, home, path_account_home(), "/tmp", "/var/tmp", getenv("TMPDIR"), "/run/media"};
+    add_below_root(planner, &planner->needed, working);
+    add_below_root(planner, &planner->needed, home);
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        path_add_real(&planner->anchors, places[i]);
+        add_below_root(planner, &planner->anchors, places[i]);
     char *const *command = planner->request->command;
     for (size_t i = 1; !identity_is_root() && i < ARGUMENTS_LOOKED_AT && command[i]; i++)
         add_argument(&planner->anchors, command[i]);
     strings_sort_unique(&planner->anchors);
 }
 
-static int plan(struct planner *planner, struct error *error)
+const char *layout_inside(const struct layout *layout, const char *path)
+{
+    if (!layout->root[1] || !path_is_within(path, layout->root))
+        return path;
+    return text_equal(path, layout->root) ? "/" : path + strlen(layout->root);
+}
+
+static int choose_working_directory(struct planner *planner, struct error *error)
 {
     const struct layout_request *request = planner->request;
-    const char *working = request->workspace->manifest.directory;
-    const struct map_entry *secret = map_find_ancestor(request->hidden, working);
+    const char *inside = layout_inside(planner->layout, request->workspace->manifest.directory);
+    auto_free char *real = path_join(request->root, inside);
+    bool exists =
+        !request->root[1] || access(real, X_OK) == 0 || path_is_within_any(inside, request->shares);
+    planner->layout->working_directory = text_copy(exists ? inside : "/");
+
+    const struct map_entry *secret = map_find_ancestor(request->hidden, real);
     if (secret && secret->value)
         return error_set(error, "the working directory is in a hidden secret; --reveal %s shows it",
                          secret->key);
-    if (secret)
-        return error_set(error, "the working directory is inside shadow-os's own state");
+    return secret ? error_set(error, "the working directory is inside shadow-os's own state") : 0;
+}
 
-    struct stat root;
-    if (lstat("/", &root) < 0)
-        return error_errno(error, "cannot look at /");
+static int plan_root(struct planner *planner, struct error *error)
+{
+    const char *root = planner->layout->root;
+    auto_free char *above = path_parent(root);
+    struct stat status;
+    if (lstat(root, &status) < 0 || !S_ISDIR(status.st_mode) ||
+        (root[1] && !add_stand_ins(planner, above)))
+        return error_set(error, "vfs.root_dir: %s is not a directory", root);
+    for (size_t i = 0; i < COUNT_OF(fresh_directories); i++) {
+        auto_free char *path = path_join(root, fresh_directories[i]);
+        add_node(planner, NODE_FRESH, path,
+                 &(struct stat){.st_mode = S_IFDIR | 0555, .st_uid = geteuid()});
+    }
+    if (in_workspace(planner, root) == UPPER_REPLACED)
+        return error_set(error, "vfs.root_dir: an earlier run in this workspace has replaced %s",
+                         root);
+    plan_subtree(planner, root, &status);
+    return 0;
+}
+
+static int plan(struct planner *planner, struct error *error)
+{
+    const struct map *hidden = planner->request->hidden;
+    if (choose_working_directory(planner, error) < 0)
+        return -1;
     find_anchors(planner);
-    plan_subtree(planner, "/", &root);
+    if (plan_root(planner, error) < 0)
+        return -1;
     for (size_t i = 0; i < planner->anchors.count; i++) {
-        if (!map_find_ancestor(request->hidden, planner->anchors.items[i]))
+        if (!map_find_ancestor(hidden, planner->anchors.items[i]))
             plan_below_fresh(planner, planner->anchors.items[i]);
         plan_anchor(planner, planner->anchors.items[i]);
     }
-    MAP_FOREACH(hidden, request->hidden)
-        if (plan_whiteout(planner, hidden->key, error) < 0)
+    MAP_FOREACH(secret, hidden)
+        if (plan_whiteout(planner, secret->key, error) < 0)
             return -1;
+    plan_shares(planner);
     return 0;
 }
 
@@ -302,6 +357,7 @@ int layout_plan(struct layout *layout, const struct layout_request *request, str
         .continued = upper_look(request->workspace->directory, "/") != UPPER_ABSENT,
         .copy_budget = COPY_BUDGET,
     };
+    layout->root = text_copy(request->root);
     int result = plan(&planner, error);
     strings_free(&planner.needed);
     strings_free(&planner.anchors);
@@ -315,6 +371,8 @@ int layout_plan(struct layout *layout, const struct layout_request *request, str
 void layout_free(struct layout *layout)
 {
     free(layout->items);
+    free(layout->root);
+    free(layout->working_directory);
     map_free_with_values(&layout->by_path);
     *layout = (struct layout){0};
 }

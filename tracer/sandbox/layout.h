@@ -37,18 +37,25 @@ struct node {
 struct layout {
     struct node **items; /* a directory comes before what is in it */
     size_t count;
-    struct map by_path;
+    struct map by_path;      /* paths are the host's */
+    char *root;              /* the one that is / inside */
+    char *working_directory; /* inside */
 };
 
 struct layout_request {
+    const char *root;
     const struct mount_table *mounts;
     const struct map *hidden;
+    const struct strings *shares;
     const struct workspace *workspace;
     char *const *command;
 };
 
 int layout_plan(struct layout *layout, const struct layout_request *request, struct error *error);
 void layout_free(struct layout *layout);
+
+/* The name inside for a path of the host. One that is not below the root keeps its name. */
+const char *layout_inside(const struct layout *layout, const char *path);
 
 static inline bool node_is_directory(const struct node *node)
 {

@@ -37,7 +37,7 @@ static int drop_privileges(struct error *error)
 
 static int prepare(const struct blueprint *blueprint, int terminal, struct error *error)
 {
-    const char *directory = blueprint->workspace->manifest.directory;
+    const char *directory = blueprint->layout.working_directory;
     if (descriptors_install(&blueprint->descriptors, terminal, error) < 0)
         return -1;
     if (chdir(directory) < 0)

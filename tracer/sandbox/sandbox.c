@@ -1,5 +1,6 @@
 #include "tracer/sandbox/sandbox.h"
 
+#include <bsd/string.h>
 #include <stdatomic.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
@@ -7,25 +8,31 @@
 #include "base/identity.h"
 #include "tracer/sandbox/channel.h"
 #include "tracer/sandbox/filter.h"
-#include "tracer/sandbox/init.h"
+
 #include "tracer/sandbox/namespaces.h"
+
+static void close_channels(int (*channels)[CHANNEL_COUNT])
+{
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        close_fd(&(*channels)[i]);
+}
 
 static int start_init(struct sandbox *sandbox, struct error *error)
 {
-    int to_init[2] = {-1, -1}, to_program[2] = {-1, -1};
-    bool opened = channel_open(to_init) == 0 && channel_open(to_program) == 0;
-    auto_close int inits_end = to_init[1], programs_end = to_program[1];
-    sandbox->channel = to_init[0];
-    sandbox->program_channel = to_program[0];
-    if (!opened)
-        return error_errno(error, "cannot make a socket");
+    CLEANUP(close_channels) int inner_ends[CHANNEL_COUNT] = {-1, -1, -1};
+    for (int i = 0; i < CHANNEL_COUNT; i++) {
+        int ends[2];
+        if (channel_open(ends) < 0)
+            return error_errno(error, "cannot make a socket");
+        sandbox->channels[i] = ends[0];
+        inner_ends[i] = ends[1];
+    }
 
     identity_is_root(); /* decided now: in there we have no id until it is mapped */
     sandbox->init = namespaces_fork(error);
     if (sandbox->init == 0) {
-        close(sandbox->channel);
-        close(sandbox->program_channel);
-        init_main(sandbox->blueprint, inits_end, programs_end);
+        close_channels(&sandbox->channels);
+        init_main(sandbox->blueprint, inner_ends);
     }
     if (sandbox->init < 0)
         return -1;
@@ -35,7 +42,7 @@ static int start_init(struct sandbox *sandbox, struct error *error)
     int result = identity_map_child(sandbox->init);
     if (result < 0)
         return namespaces_fail(-result, error);
-    result = channel_send(sandbox->channel, MESSAGE_GO, 0, -1);
+    result = channel_send(sandbox->channels[CHANNEL_CONTROL], MESSAGE_GO, 0, -1);
     return result < 0 ? error_code(error, result, "cannot reach the sandbox's init") : 0;
 }
 
@@ -66,23 +73,36 @@ static int await_ready(struct sandbox *sandbox, int channel, pid_t *sender, stru
 int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
                    const struct policy *policy, struct error *error)
 {
-    *sandbox = (struct sandbox){blueprint, -1, -1, -1, -1, -1, -1};
+    *sandbox = (struct sandbox){blueprint, -1, -1, -1, {-1, -1, -1}, -1};
     /* The filter is compiled while init is busy with the mounts. */
     if (start_init(sandbox, error) < 0 || (sandbox->filter = filter_compile(policy, error)) < 0)
         return STATUS_FAILED;
-    int status = await_ready(sandbox, sandbox->channel, &sandbox->init, error);
-    return status ? status : await_ready(sandbox, sandbox->program_channel, &sandbox->first, error);
+    int status = await_ready(sandbox, sandbox->channels[CHANNEL_CONTROL], &sandbox->init, error);
+    return status
+               ? status
+               : await_ready(sandbox, sandbox->channels[CHANNEL_PROGRAM], &sandbox->first, error);
 }
 
 int sandbox_release(struct sandbox *sandbox, struct error *error)
 {
-    int result = channel_send(sandbox->program_channel, MESSAGE_GO, 0, sandbox->filter);
+    int result = channel_send(sandbox->channels[CHANNEL_PROGRAM], MESSAGE_GO, 0, sandbox->filter);
     return result < 0 ? error_code(error, result, "cannot start the program") : 0;
 }
 
 int sandbox_explain_failure(struct sandbox *sandbox, struct error *error)
 {
-    return await_ready(sandbox, sandbox->program_channel, &sandbox->first, error);
+    return await_ready(sandbox, sandbox->channels[CHANNEL_PROGRAM], &sandbox->first, error);
+}
+
+int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *name)
+{
+    int channel = sandbox->channels[CHANNEL_LANE];
+    struct message message = {MESSAGE_REBUILD};
+    strlcpy(message.text.message, name, sizeof message.text.message);
+    if (channel_send_message(channel, &message, parent) < 0 ||
+        channel_receive(channel, &message) < 0)
+        return -EPIPE;
+    return message.value;
 }
 
 void sandbox_end(struct sandbox *sandbox, enum end_reason reason)
@@ -106,8 +126,7 @@ void sandbox_demolish(struct sandbox *sandbox)
 void sandbox_destroy(struct sandbox *sandbox)
 {
     sandbox_demolish(sandbox);
-    close_fd(&sandbox->channel);
-    close_fd(&sandbox->program_channel);
+    close_channels(&sandbox->channels);
     close_fd(&sandbox->filter);
     close_fd(&sandbox->init_handle);
 }

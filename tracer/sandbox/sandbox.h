@@ -2,15 +2,14 @@
 #pragma once
 
 #include "shm/record.h"
-#include "tracer/sandbox/blueprint.h"
+#include "tracer/sandbox/init.h"
 
 struct sandbox {
     struct blueprint *blueprint;
     pid_t init; /* -1 once it is reaped */
     pid_t first;
     int init_handle; /* a pidfd, which stays safe to signal after init is reaped */
-    int channel;
-    int program_channel;
+    int channels[CHANNEL_COUNT];
     int filter;
     _Atomic enum end_reason end_reason;
 };
@@ -25,6 +24,9 @@ int sandbox_release(struct sandbox *sandbox, struct error *error);
 
 /* Why the first process exited without executing the command. Returns an exit status. */
 int sandbox_explain_failure(struct sandbox *sandbox, struct error *error);
+
+/* Has init do mover_rebuild(), and waits. -EPIPE if init is gone. */
+int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *name);
 
 /* Ends every process inside. Any thread may call this; the first reason given is kept. */
 void sandbox_end(struct sandbox *sandbox, enum end_reason reason);

@@ -1,7 +1,6 @@
 #include "tracer/sandbox/secrets.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -19,25 +18,16 @@ struct finder {
 
 static void hide(struct finder *finder, const char *path);
 
-static void add_matches(const char *pattern, struct strings *paths)
-{
-    glob_t matches = {0};
-    if (!strpbrk(pattern, "*?[") || access(pattern, F_OK) == 0)
-        strings_add(paths, pattern);
-    else if (glob(pattern, GLOB_NOSORT, NULL, &matches) == 0)
-        for (size_t i = 0; i < matches.gl_pathc; i++)
-            strings_add(paths, matches.gl_pathv[i]);
-    globfree(&matches);
-}
-
 /* ssh goes by the account and not by $HOME, and root can read everybody's. */
-static void find_homes(struct strings *homes)
+static void find_homes(const char *root, struct strings *homes)
 {
     path_add_real(homes, path_home());
     path_add_real(homes, path_account_home());
     auto_strings struct strings others = {0};
     if (identity_is_root())
-        add_matches("/home/*", &others);
+        path_add_matches(&others, "/home/*");
+    for (size_t i = 0, own = root[1] ? homes->count : 0; i < own; i++)
+        strings_take(&others, path_join(root, homes->items[i]));
     for (size_t i = 0; i < others.count; i++)
         path_add_real(homes, others.items[i]);
     strings_sort_unique(homes);
@@ -48,7 +38,7 @@ static void find_homes(struct strings *homes)
 static void find_revealed(const struct strings *patterns, struct strings *revealed)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        add_matches(patterns->items[i], revealed);
+        path_add_matches(revealed, patterns->items[i]);
     for (size_t i = 0, given = revealed->count; i < given; i++) {
         strings_take(revealed, must(path_locate(revealed->items[i])));
         path_add_real(revealed, revealed->items[i]);
@@ -153,7 +143,7 @@ static void expand_pattern(const struct finder *finder, const char *pattern, str
                                            {"~/.local/share/", "XDG_DATA_HOME"},
                                            {"~/.cache/", "XDG_CACHE_HOME"}};
     if (pattern[0] == '/') {
-        add_matches(pattern, paths);
+        path_add_matches(paths, pattern);
     } else if (pattern[0] == '$') {
         const char *rest = strchrnul(pattern, '/');
         auto_free char *name = must(strndup(pattern + 1, rest - pattern - 1));
@@ -183,7 +173,7 @@ static void look_at(struct finder *finder, const char *path)
 void secrets_find(struct secrets *secrets, const struct secret_search *search)
 {
     struct finder finder = {secrets, search->mounts};
-    find_homes(&finder.homes);
+    find_homes(search->root, &finder.homes);
     find_revealed(search->reveal, &finder.revealed);
     for (size_t i = 0; i < search->private->count; i++)
         record_hidden(&finder, search->private->items[i]);

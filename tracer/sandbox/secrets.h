@@ -11,6 +11,7 @@ struct secrets {
 
 struct secret_search {
     const struct mount_table *mounts;
+    const char *root;              /* vfs.root_dir */
     const struct strings *reveal;  /* glob patterns */
     const struct strings *private; /* hidden, whatever is revealed */
 };

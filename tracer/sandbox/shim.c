@@ -47,7 +47,7 @@ static int make_node(int shim, const struct node *node)
     if (node_is_directory(node))
         return directory_make(shim, name, 0700);
     if (node->kind == NODE_WHITEOUT)
-        return mknodat(shim, name, S_IFCHR, 0) < 0 ? -errno : 0;
+        return upper_make_whiteout(shim, name);
     int result =
         node->kind == NODE_LINK ? make_link(shim, name, node) : make_file(shim, name, node);
     /* The host goes on living: /tmp loses files between the plan and now. */

@@ -8,15 +8,18 @@
 #include "base/memory.h"
 #include "shm/ring.h"
 #include "ui/cli/command.h"
-#include "ui/cli/supervisor.h"
+#include "ui/cli/sibling.h"
 
 static int check_programs(struct invocation *invocation, struct error *error)
 {
     (void)invocation;
-    auto_free char *tracer = NULL, *analyzer = NULL;
-    if (supervisor_find_program("shadow-tracer", &tracer, error) < 0)
-        return -1;
-    return supervisor_find_program("shadow-analyzer", &analyzer, error);
+    static const char *const names[] = {"shadow-tracer", "shadow-analyzer", "shadow-diff"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        auto_free char *path = NULL;
+        if (sibling_find(names[i], &path, error) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 static int check_state(struct invocation *invocation, struct error *error)
@@ -75,7 +78,7 @@ static const struct {
     int (*check)(struct invocation *invocation, struct error *error);
 } checks[] = {
     {"the policy", invocation_prepare},
-    {"the tracer and the analyzer", check_programs},
+    {"the tracer, the analyzer and the diff program", check_programs},
     {"the state directory", check_state},
     {"shared memory for the event ring", check_ring},
     {"the sandbox: user namespaces, overlayfs, seccomp and ptrace", check_sandbox},

@@ -7,6 +7,7 @@ enum operands {
     OPERANDS_NONE,
     OPERANDS_COMMAND, /* options end where it begins */
     OPERANDS_PATHS,
+    OPERANDS_NAME,
 };
 
 static const struct subcommand {
@@ -23,9 +24,16 @@ static const struct subcommand {
      "Run CMD or a script, then explain in plain English what it did."},
     {"scan", command_test, SCOPE_TEST, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
      "The same as `test`."},
-    {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "--stat [PATH...]",
-     "List what a workspace would change."},
-    {"discard", command_discard, SCOPE_DISCARD, OPERANDS_NONE, "[--all]", "Drop a workspace."},
+    {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "[--stat|--json] [PATH...]",
+     "Show what a workspace would change."},
+    {"commit", command_commit, SCOPE_COMMIT, OPERANDS_PATHS, "[--dry-run] [--force] [-i] [PATH...]",
+     "Apply its changes to the real files."},
+    {"undo", command_undo, SCOPE_UNDO, OPERANDS_NONE, "[--force]", "Take the last commit back."},
+    {"discard", command_discard, SCOPE_DISCARD, OPERANDS_PATHS, "[--all] [PATH...]",
+     "Drop a workspace, or some of its changes."},
+    {"snapshot", command_snapshot, SCOPE_SNAPSHOT, OPERANDS_NAME, "[--force] NAME",
+     "Save a workspace's files, even during a run."},
+    {"restore", command_restore, SCOPE_RESTORE, OPERANDS_NAME, "NAME", "Go back to a snapshot."},
     {"list", command_list, SCOPE_LIST, OPERANDS_NONE, "[--json]", "List the workspaces."},
     {"doctor", command_doctor, SCOPE_DOCTOR, OPERANDS_NONE, "",
      "Check what this host supports, and say how to fix the rest."},
@@ -78,16 +86,21 @@ static int parse(struct invocation *invocation, char **words, const struct subco
 static int check_usage(const struct invocation *invocation, const struct subcommand *subcommand,
                        struct error *error)
 {
-    const struct strings *operands = &invocation->operands;
+
     if (options_check(&invocation->options, subcommand->scope, subcommand->name, error) < 0)
         return -1;
-    bool takes_none = subcommand->operands == OPERANDS_NONE;
-    if (takes_none ? operands->count > 0
-                   : subcommand->operands != OPERANDS_PATHS && !operands->count)
-        return error_set(error, "%s %s; usage: shadow-os %s %s", subcommand->name,
-                         takes_none ? "takes no arguments" : "needs an argument", subcommand->name,
-                         subcommand->synopsis);
-    return 0;
+    size_t count = invocation->operands.count;
+    const char *complaint = NULL;
+    if (subcommand->operands == OPERANDS_NONE && count > 0)
+        complaint = "takes no arguments";
+    if (subcommand->operands == OPERANDS_COMMAND && count == 0)
+        complaint = "needs a command";
+    if (subcommand->operands == OPERANDS_NAME && count != 1)
+        complaint = "needs one name";
+    if (!complaint)
+        return 0;
+    return error_set(error, "%s %s; usage: shadow-os %s %s", subcommand->name, complaint,
+                     subcommand->name, subcommand->synopsis);
 }
 
 static int dispatch(struct invocation *invocation, char **words)
@@ -116,9 +129,5 @@ int main(int argc, char **argv)
 {
     static struct invocation invocation;
     file_fill_standard_descriptors();
-    int status = dispatch(&invocation, argv + (argc > 0));
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    say("cannot write the output: %s", strerror(errno));
-    return STATUS_FAILED;
+    return error_finish_output(dispatch(&invocation, argv + (argc > 0)));
 }

@@ -2,9 +2,10 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "ui/chosen.h"
 #include "ui/cli/command.h"
 #include "ui/cli/supervisor.h"
-#include "workspace/workspace.h"
+#include "workspace/session.h"
 
 /* Found out now, and not after an hour's run. The file itself is left alone until then. */
 static int check_output(const char *what, const char *path, struct error *error)
@@ -41,13 +42,18 @@ static int run(struct invocation *invocation, bool testing)
         ring_create(&ring, invocation->policy->ring_size_mb << 20, &error) < 0)
         return error_report(&error);
 
-    int status = workspace_begin(&workspace, &invocation->store, options->workspace,
-                                 invocation->operands.items, &error) < 0
-                     ? error_report(&error)
-                     : supervise(&(struct supervision){options, &invocation->operands, testing,
-                                                       &ring, workspace.lock});
+    int status = STATUS_FAILED;
+    if (session_begin(&workspace, &invocation->store, options->workspace,
+                      invocation->operands.items, &error) < 0) {
+        error_report(&error);
+    } else {
+        if (workspace.was_incomplete)
+            chosen_warn_incomplete(&workspace);
+        status = supervise(
+            &(struct supervision){options, &invocation->operands, testing, &ring, workspace.lock});
+    }
     if (status == STATUS_FAILED)
-        workspace_abandon(&workspace);
+        session_abandon(&workspace);
     ring_destroy(&ring);
     return status;
 }

@@ -6,8 +6,8 @@
 #include <termios.h>
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/signals.h"
+#include "ui/cli/sibling.h"
 
 struct child {
     const char *name;
@@ -25,19 +25,6 @@ struct supervisor {
     struct termios terminal_modes;
 };
 
-int supervisor_find_program(const char *name, char **path, struct error *error)
-{
-    auto_free char *self = realpath("/proc/self/exe", NULL);
-    if (!self)
-        return error_errno(error, "cannot find my own program through /proc");
-    path_pop(self);
-    auto_free char *sibling = path_join(self, name);
-    if (access(sibling, X_OK) < 0)
-        return error_errno(error, "cannot run %s, which belongs beside shadow-os", sibling);
-    *path = take_pointer(&sibling);
-    return 0;
-}
-
 static void build_arguments(const struct supervision *run, const char *name, struct strings *argv)
 {
     strings_add(argv, name);
@@ -53,7 +40,7 @@ static int start(const struct supervision *run, struct child *child, const struc
 {
     auto_free char *path = NULL;
     auto_strings struct strings argv = {0};
-    if (supervisor_find_program(child->name, &path, error) < 0)
+    if (sibling_find(child->name, &path, error) < 0)
         return -1;
     build_arguments(run, child->name, &argv);
     strings_add(&argv, "--");

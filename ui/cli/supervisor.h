@@ -15,6 +15,3 @@ struct supervision {
 
 /* Returns the run's exit status. */
 int supervise(const struct supervision *supervision);
-
-/* The path of another of our programs. They are installed side by side. */
-int supervisor_find_program(const char *name, char **path, struct error *error);

@@ -1,9 +1,10 @@
+#include "ui/invocation.h"
+
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "ui/cli/command.h"
 
 /* Three processes read each policy file, and a pipe can be read only once. */
 static int keep_piped_policy(struct option_use *use, struct error *error)

@@ -1,0 +1,141 @@
+#include "workspace/ledger.h"
+
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "base/identity.h"
+#include "workspace/change_file.h"
+#include "workspace/rebuild.h"
+#include "workspace/renames.h"
+#include "workspace/scan.h"
+#include "workspace/snapshot.h"
+
+static void take_back(struct change *fresh, const struct change *earlier)
+{
+    *fresh = (struct change){fresh->path,        earlier->old_mode, fresh->new_mode,
+                             fresh->size,        CHANGE_NONE,       NULL,
+                             earlier->old_stamp, earlier->old_ctime};
+}
+
+static bool is_untouched(const struct change *fresh, const struct change *earlier)
+{
+    return fresh->new_mode == earlier->new_mode &&
+           (!fresh->new_mode || S_ISDIR(fresh->new_mode) ||
+            (!(fresh->flags & CHANGE_TOUCHED) && fresh->size == earlier->size));
+}
+
+/* A scan compares the workspace with the host as it is now. What an earlier run knew overrules it.
+ */
+static void reconcile(struct change *fresh, const struct change *earlier)
+{
+    bool host_changed = !change_same_base(earlier, fresh, true);
+    if ((earlier->flags & CHANGE_NONE) && is_untouched(fresh, earlier) &&
+        (host_changed || !fresh->new_mode)) {
+        take_back(fresh, earlier);
+        return;
+    }
+    fresh->flags &= ~CHANGE_RACED;
+    fresh->flags |= host_changed ? CHANGE_RACED : earlier->flags & CHANGE_RACED;
+    /* A secret that was changed while it was revealed may be committed. */
+    if ((fresh->flags & CHANGE_SECRET) && !(earlier->flags & CHANGE_SECRET) &&
+        is_untouched(fresh, earlier))
+        fresh->flags = earlier->flags & (CHANGE_DIFFERENCES | CHANGE_NONE | CHANGE_RACED);
+    if (!(fresh->flags & CHANGE_TOUCHED))
+        fresh->flags |= earlier->flags & CHANGE_TIME;
+}
+
+/* A file that came into a directory after the program had removed that is none of its deletions. */
+static bool came_after_removal(const struct change *fresh, const struct changes *ledger)
+{
+    const struct change *above = fresh->new_mode ? NULL : changes_find_above(ledger, fresh->path);
+    return above && (!S_ISDIR(above->new_mode) || (above->flags & CHANGE_REPLACED));
+}
+
+static void reconcile_all(struct changes *changes, const struct changes *ledger,
+                          const struct changes *known)
+{
+    for (struct change *fresh = changes->items; fresh < changes->items + changes->count; fresh++) {
+        const struct change *earlier = known ? changes_find(known, fresh->path) : NULL;
+        earlier = earlier ? earlier : changes_find(ledger, fresh->path);
+        if (earlier && (earlier->flags & CHANGE_TIME) && is_untouched(fresh, earlier) &&
+            change_same_base(earlier, fresh, true))
+            fresh->flags &= ~CHANGE_NONE;
+        if (fresh->flags & CHANGE_NONE)
+            continue;
+        if (earlier)
+            reconcile(fresh, earlier);
+        else if (came_after_removal(fresh, ledger))
+            take_back(fresh, fresh);
+    }
+}
+
+int ledger_compute(const struct workspace *workspace, const struct changes *known,
+                   struct changes *changes, struct error *error)
+{
+    identity_own_files();
+    file_raise_descriptor_limit();
+    if (workspace->lock >= 0 && rebuild_recover(workspace, error) < 0)
+        return -1;
+    if (scan_changes(workspace, changes, error) < 0)
+        return -1;
+    /* Without a ledger, the scan's own test still holds: a real file is newer than the run. */
+    auto_changes struct changes ledger = {0};
+    change_file_read(workspace->directory, WORKSPACE_LEDGER, &ledger);
+    if (ledger.count || known)
+        reconcile_all(changes, &ledger, known);
+    renames_pair(workspace->directory, changes);
+    return 0;
+}
+
+int ledger_record(const struct workspace *workspace, const struct changes *changes,
+                  struct error *error)
+{
+    int result = change_file_write(workspace->directory, WORKSPACE_LEDGER, changes, false);
+    if (result == 0)
+        result = directory_remove(workspace->directory, WORKSPACE_WORK);
+    if (result < 0)
+        return error_code(error, result, "cannot record the changes of workspace %s",
+                          workspace->name);
+    return 0;
+}
+
+int ledger_settle(const struct workspace *workspace, const struct changes *known,
+                  struct error *error)
+{
+    auto_changes struct changes changes = {0};
+    if (ledger_compute(workspace, known, &changes, error) < 0)
+        return -1;
+    return ledger_record(workspace, &changes, error);
+}
+
+int ledger_unsettle(const struct workspace *workspace, struct error *error)
+{
+    int result = directory_make(workspace->directory, WORKSPACE_WORK, 0700);
+    unlinkat(workspace->directory, WORKSPACE_SYNCED, 0);
+    return result < 0 ? error_code(error, result, "cannot write in %s", workspace->path) : 0;
+}
+
+bool ledger_is_settled(const struct workspace *workspace)
+{
+    return !file_exists(workspace->directory, WORKSPACE_WORK) &&
+           !file_exists(workspace->directory, WORKSPACE_INCOMING);
+}
+
+int ledger_read(struct workspace *workspace, struct changes *changes, struct error *error)
+{
+    identity_own_files();
+    file_raise_descriptor_limit();
+    bool borrows_lock = workspace->lock < 0 && !ledger_is_settled(workspace) &&
+                        workspace_lock(workspace, error) == 0;
+    int result = workspace->lock < 0 ? 0 : snapshot_finish_restore(workspace, error);
+    if (result == 0 && !(ledger_is_settled(workspace) &&
+                         change_file_read(workspace->directory, WORKSPACE_LEDGER, changes) == 0)) {
+        result = ledger_compute(workspace, NULL, changes, error);
+        /* On a full disk it stays unsettled, and can still be read, committed or discarded. */
+        if (result == 0 && workspace->lock >= 0)
+            ledger_record(workspace, changes, error);
+    }
+    if (borrows_lock)
+        close_fd(&workspace->lock);
+    return result;
+}

@@ -1,0 +1,35 @@
+/* A workspace's change set, as it was recorded at the end of the last run. Each entry remembers the
+ * real file that the program saw, so later edits to the real files are neither mistaken for the
+ * program's changes nor overwritten unnoticed.
+ *
+ * A workspace is unsettled while its work directory exists: during a run or a command that alters
+ * the upper layer, and after a crash in one. Then the ledger is out of date, and is worked out
+ * anew.
+ *
+ * Call these while the process has one thread: they need identity_own_files(). */
+#pragma once
+
+#include "workspace/change.h"
+#include "workspace/workspace.h"
+
+/* Works the change set out, with the entries that are CHANGE_NONE. `known` may give newer bases
+ * than the ledger's, or be NULL. */
+int ledger_compute(const struct workspace *workspace, const struct changes *known,
+                   struct changes *changes, struct error *error);
+
+/* With the lock: records a change set, and settles the workspace. */
+int ledger_record(const struct workspace *workspace, const struct changes *changes,
+                  struct error *error);
+
+/* With the lock: both of those. */
+int ledger_settle(const struct workspace *workspace, const struct changes *known,
+                  struct error *error);
+
+/* With the lock: call before altering the upper layer. */
+int ledger_unsettle(const struct workspace *workspace, struct error *error);
+
+bool ledger_is_settled(const struct workspace *workspace);
+
+/* The change set of a workspace in any state, with the entries that are CHANGE_NONE. It repairs
+ * what a crash has left, unless another process has the lock. */
+int ledger_read(struct workspace *workspace, struct changes *changes, struct error *error);

@@ -1,0 +1,22 @@
+/* What happens to a workspace at the two ends of a run. */
+#pragma once
+
+#include "workspace/change.h"
+#include "workspace/workspace.h"
+
+/* Opens a workspace for a run of `command`, and locks it. It is made if need be; without a name, it
+ * is a new one. */
+int session_begin(struct workspace *workspace, const struct store *store, const char *name,
+                  char *const *command, struct error *error);
+
+/* Records what this run hides. What an earlier run hid and then covered over stays on record. */
+int session_set_hidden(struct workspace *workspace, const struct strings *hidden,
+                       struct error *error);
+
+/* Once the sandbox is gone: gives the change set, and records it. A workspace that holds nothing,
+ * or that is not wanted, is removed. One that cannot be read is kept if it is wanted. */
+int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,
+                struct error *error);
+
+/* Removes the workspace if no program has ever run in it. */
+void session_abandon(struct workspace *workspace);
