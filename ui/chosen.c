@@ -28,12 +28,11 @@ int chosen_open(const struct invocation *invocation, struct workspace *workspace
     return 0;
 }
 
-int chosen_take(const struct invocation *invocation, struct workspace *workspace,
+int chosen_lock(const struct invocation *invocation, struct workspace *workspace,
                 struct error *error)
 {
-    int result = chosen_open(invocation, workspace, error);
-    if (result != 0 || workspace_lock(workspace, error) < 0)
-        return result ? result : -1;
+    if (workspace_lock(workspace, error) < 0)
+        return -1;
     return journal_check_workspace(&invocation->store, workspace->name, error);
 }
 

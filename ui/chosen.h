@@ -9,15 +9,15 @@ enum {
     CHOSEN_NONE = 1
 };
 
-/* These return CHOSEN_NONE if no name was given and there is no workspace at all. */
+/* Returns CHOSEN_NONE if no name was given and there is no workspace at all. */
 int chosen_open(const struct invocation *invocation, struct workspace *workspace,
                 struct error *error);
 
-/* Opens it to be altered: locked, and not in the middle of a commit. */
-int chosen_take(const struct invocation *invocation, struct workspace *workspace,
+/* Locks it to be altered. Fails if it is in use, or in the middle of a commit. */
+int chosen_lock(const struct invocation *invocation, struct workspace *workspace,
                 struct error *error);
 
-/* Opens it, and reads the changes at the paths that the user named. */
+/* Opens it likewise, and reads the changes at the paths that the user named. */
 int chosen_read(const struct invocation *invocation, struct workspace *workspace,
                 struct changes *changes, struct error *error);
 

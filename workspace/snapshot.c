@@ -69,6 +69,8 @@ int snapshot_save(const struct workspace *workspace, const char *name, bool repl
                      ? -1
                      : seal(&copy, settled, final, error);
     directory_remove(AT_FDCWD, copy.path);
+    if (result == 0 && workspace->lock >= 0) /* that sync covered the workspace too */
+        file_mark(workspace->directory, WORKSPACE_SYNCED);
     return result;
 }
 

@@ -74,11 +74,15 @@ static int open_home(const struct journal *journal, const struct transaction *un
     return error_wrap(error, "cannot keep the changes that were taken back");
 }
 
-static int give_back(const struct journal *journal, struct transaction *undo,
-                     struct workspace *workspace, struct error *error)
+static int give_back(struct journal *journal, struct transaction *undo, struct workspace *workspace,
+                     struct error *error)
 {
     auto_close int entry = journal_open_latest(journal);
     bool abandoned = file_exists(entry, JOURNAL_ABANDONED);
+    /* The backups are links to the files that are back, whose ctimes move for the last time here.
+     */
+    directory_remove(entry, WORKSPACE_UPPER);
+    journal_note_undo(journal, undo);
     if (open_home(journal, undo, !abandoned, workspace, error) < 0 ||
         (!workspace->manifest.started && manifest_read(entry, &workspace->manifest, error) < 0))
         return -1;
@@ -108,6 +112,6 @@ int commit_undo(struct journal *journal, struct transaction *transaction, char *
         give_back(journal, transaction, &workspace, error) < 0)
         return -1;
     *name = text_copy(workspace.name);
-    journal_note_undo(journal, transaction);
+
     return journal_remove_latest(journal, error);
 }

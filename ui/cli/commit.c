@@ -181,7 +181,7 @@ int command_commit(struct invocation *invocation)
     if (finish_earlier(invocation, &journal, &finished) != 0)
         return REFUSED;
 
-    int result = chosen_take(invocation, &workspace, &error);
+    int result = chosen_open(invocation, &workspace, &error);
     if (result == CHOSEN_NONE) {
         say("%s, so there is nothing to commit", error.message);
         return invocation->operands.count ? REFUSED : 0;
@@ -190,7 +190,10 @@ int command_commit(struct invocation *invocation)
     if (finished && !invocation->options.workspace &&
         (result < 0 || !text_equal(finished, workspace.name)))
         return 0;
-    if (result < 0 || choose(invocation, &workspace, finished, &changes, &error) < 0)
+    if (result < 0)
+        return error_report(&error);
+    if (chosen_lock(invocation, &workspace, &error) < 0 ||
+        choose(invocation, &workspace, finished, &changes, &error) < 0)
         return refuse(&error);
     if (has_chosen(&changes))
         return commit_chosen(invocation, &journal, &workspace, &changes);

@@ -3,24 +3,24 @@
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
 #include "workspace/edit.h"
-#include "workspace/journal.h"
+
 #include "workspace/ledger.h"
 #include "workspace/selection.h"
 
 /* A damaged manifest must not keep a workspace from being removed. */
-static int discard_whole(const struct store *store, struct workspace *workspace,
+static int discard_whole(const struct invocation *invocation, struct workspace *workspace,
                          struct error *error)
 {
-    if (workspace->directory < 0 || workspace_lock(workspace, error) < 0 ||
-        journal_check_workspace(store, workspace->name, error) < 0 ||
+    if (workspace->directory < 0 || chosen_lock(invocation, workspace, error) < 0 ||
         store_remove(workspace->path, error) < 0)
         return error_report(error);
     say("discarded workspace %s", workspace->name);
     return 0;
 }
 
-static int discard_all(const struct store *store)
+static int discard_all(const struct invocation *invocation)
 {
+    const struct store *store = &invocation->store;
     struct error error;
     auto_strings struct strings names = {0};
     if (store_list(store, &names, &error) < 0)
@@ -29,7 +29,7 @@ static int discard_all(const struct store *store)
     for (size_t i = 0; i < names.count; i++) {
         auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
         workspace_open(&workspace, store, names.items[i], &error);
-        status |= discard_whole(store, &workspace, &error);
+        status |= discard_whole(invocation, &workspace, &error);
     }
     return status;
 }
@@ -38,7 +38,8 @@ static int discard_paths(const struct invocation *invocation, struct error *erro
 {
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
     auto_changes struct changes changes = {0};
-    if (chosen_take(invocation, &workspace, error) != 0 ||
+    if (chosen_open(invocation, &workspace, error) != 0 ||
+        chosen_lock(invocation, &workspace, error) < 0 ||
         ledger_read(&workspace, &changes, error) < 0)
         return -1;
     const char *unmatched = selection_add_paths(&changes, &invocation->operands);
@@ -71,11 +72,11 @@ int command_discard(struct invocation *invocation)
     identity_own_files();
     store_sweep(&invocation->store);
     if (invocation->options.all)
-        return discard_all(&invocation->store);
+        return discard_all(invocation);
     if (invocation->operands.count)
         return discard_paths(invocation, &error) < 0 ? error_report(&error) : 0;
     if (chosen_open(invocation, &workspace, &error) != CHOSEN_NONE)
-        return discard_whole(&invocation->store, &workspace, &error);
+        return discard_whole(invocation, &workspace, &error);
     say("%s to discard", error.message);
     return 0;
 }

@@ -70,7 +70,8 @@ int command_restore(struct invocation *invocation)
     struct error error;
     const char *name = invocation->operands.items[0];
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
-    if (chosen_take(invocation, &workspace, &error) != 0 ||
+    if (chosen_open(invocation, &workspace, &error) != 0 ||
+        chosen_lock(invocation, &workspace, &error) < 0 ||
         snapshot_restore(&workspace, name, &error) < 0)
         return error_report(&error);
     say("restored workspace %s to snapshot %s", workspace.name, name);
