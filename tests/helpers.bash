@@ -86,6 +86,22 @@ with_mounts() {
         bash -ec 'source "$0"; "$@"' "${BASH_SOURCE[0]}" "${@:2}"
 }
 
+# killed_at SYSCALL N ARGUMENT...: shadow-os, killed as it begins the Nth such call.
+killed_at() {
+    bounded strace -f -o /dev/null -e "trace=$1" -e "inject=$1:signal=KILL:when=$2" \
+        shadow-os "${@:3}"
+}
+
+# change [OPTIONS] SCRIPT: a run of the shell that succeeds. There, `rename OLD NEW` is rename(2)
+# alone, where mv would fall back to copying.
+change() {
+    expect 0 sb "${@:1:$#-1}" bash -ec "$(declare -f rename); ${*: -1}"
+}
+
+rename() {
+    python3 -ISc 'import os, sys; os.rename(*sys.argv[1:])' "$@"
+}
+
 # ---- A run in the background
 
 # start [OPTIONS] CMD...: returns when CMD has printed the line "ready".
@@ -117,6 +133,12 @@ await_exit() {
     wait "$RUN_PID" || status=$?
     RUN_PID=
     ((status == $1)) || fail "the run ended with status $status, not $1"
+}
+
+kill_run() {
+    kill -KILL "$RUN_PID"
+    await_exit 137
+    wait_for is_gone 'shadow-.*'
 }
 
 # finish STATUS: ends the run's input first.
@@ -152,6 +174,11 @@ is_stopped() {
 }
 
 # ---- A terminal
+
+# on_terminal ARGUMENT...: shadow-os, with standard input typed at it and its raw output printed.
+on_terminal() {
+    PAGER=${PAGER-cat} bounded script -qec "stty cols 200 rows 40; shadow-os ${*@Q}" /dev/null
+}
 
 terminal() {
     tmux -S "$SCRATCH/tmux" -f /dev/null "$@" 3>&- 4>&-
@@ -215,6 +242,18 @@ put_script() {
     chmod +x "$1"
 }
 
+# put_files FILE...: each holds its own name.
+put_files() {
+    local file
+    for file; do put "$file" "$file"; done
+}
+
+# put_many DIRECTORY COUNT: files named file1, file2 and so on.
+put_many() {
+    mkdir -p "$1"
+    seq "$2" | awk -v stem="$1/file" '{ print >(stem $1); close(stem $1) }'
+}
+
 # policy JSON: prints the name of a new file that holds it.
 policy() {
     local file
@@ -226,6 +265,12 @@ policy() {
 # fingerprint DIRECTORY: all that a program could change there.
 fingerprint() {
     find "$1" -printf '%p %y %m %U:%G %n %s %T@ %C@ %l\n' -type f -exec cksum {} + | sort
+}
+
+# tree_of DIRECTORY: all that a commit carries over. A user namespace lets an ordinary user read
+# their own files whatever the mode.
+tree_of() {
+    if ((EUID == 0)); then describe-tree "$1"; else unshare --map-root-user describe-tree "$1"; fi
 }
 
 # stored PATH: where the last report says that the workspace keeps it.
@@ -267,6 +312,36 @@ refute_printed() { refute_matches "$STDOUT" "$@"; }
 assert_said() { assert_matches "$STDERR" "$@"; }
 refute_said() { refute_matches "$STDERR" "$@"; }
 
+# assert_told PATTERN...: on either stream.
+assert_told() {
+    cat "$STDOUT" "$STDERR" >"$SCRATCH/output"
+    assert_matches "$SCRATCH/output" "$@"
+}
+
+# assert_tree DIRECTORY DESCRIPTION: as tree_of gave it.
+assert_tree() {
+    diff -u --label expected --label "$1" <(echo "$2") <(printf '%s\n' "$(tree_of "$1")")
+}
+
+# assert_pending [-w NAME] CHANGE...: all that `diff` lists, each as "KIND NAME" or as "renamed OLD
+# NEW", with names below the working directory.
+assert_pending() {
+    local options=() listed
+    [[ ${1:-} != -w ]] || { options=("${@:1:2}") && shift 2; }
+    listed=$(shadow diff --json "${options[@]}")
+    assert_equal "$(jq -r '.[] | [.kind, (.from // empty, .path | ltrimstr(env.PWD + "/"))]
+        | join(" ")' <<<"$listed" | sort)" "$(printf '%s\n' "$@" | sort)"
+}
+
+# refuses_to PATTERN ARGUMENT...: shadow-os exits with 1, says why, and leaves the home untouched.
+refuses_to() {
+    local before
+    before=$(fingerprint "$HOME")
+    expect 1 shadow "${@:2}"
+    assert_told "$1"
+    assert_equal "$(fingerprint "$HOME")" "$before"
+}
+
 # assert_json FILE FILTER [VALUE]: the jq FILTER gives VALUE, or true. In both, `here("x")` and
 # `home("x")` are absolute paths.
 assert_json() {
@@ -297,6 +372,12 @@ assert_denial() {
     assert_report "any(.denials[]; .syscall == \"$1\" and .rule == \"$2\")"
 }
 
+# assert_workspaces NAME...: the latest first.
+assert_workspaces() {
+    assert_equal "$(shadow list --json | jq -c 'map(.name)')" \
+        "$(jq -nc '$ARGS.positional' --args "$@")"
+}
+
 assert_no_workspace() {
     assert_equal "$(shadow list --json | jq -c 'map(.name)')" '[]'
 }
@@ -312,4 +393,25 @@ same_inside() {
     expect "$1" bounded "${@:2}"
     diff -u "$STDOUT" "$STDOUT.inside"
     diff -u "$STDERR" "$STDERR.inside"
+}
+
+# natively SCRIPT: prints the tree that SCRIPT makes of a copy of the working directory.
+natively() {
+    local copy
+    copy=$(mktemp -d)
+    cp -a . "$copy"
+    (cd "$copy" && bash -ec "$(declare -f rename); $1" >&2) && tree_of "$copy"
+}
+
+# round_trip SCRIPT: a run and a commit do what SCRIPT does natively, and undo takes that back.
+round_trip() {
+    local before after
+    before=$(tree_of .)
+    after=$(natively "$1")
+    change "$1"
+    assert_tree . "$before"
+    expect 0 shadow commit
+    assert_tree . "$after"
+    expect 0 shadow undo
+    assert_tree . "$before"
 }

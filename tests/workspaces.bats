@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
-# Workspaces: continuing, diff --stat, list and discard.
+# Workspaces: continuing, list, discard, and what is stored.
 
 load helpers
 
-# assert_workspaces NAME...: the latest first.
-assert_workspaces() {
-    assert_equal "$(shadow list --json | jq -r 'map(.name) | join(" ")')" "$*"
+WORKSPACES=$XDG_STATE_HOME/shadow-os/workspaces
+
+after_reboot() {
+    cat /proc/sys/kernel/random/uuid >"$SCRATCH/boot_id"
+    with_mounts 'mount --bind "$SCRATCH/boot_id" /proc/sys/kernel/random/boot_id' "$@"
 }
 
 @test "each run starts afresh, unless -w continues a workspace" {
@@ -23,25 +25,6 @@ assert_workspaces() {
     assert_said "$PWD/new"
     assert_changes new '' ''
     assert_no_workspace
-}
-
-@test "diff --stat lists each kind of change, in the latest workspace or a named one" {
-    put edited text
-    put removed text
-    expect 0 sb -w first sh -c 'touch made; echo more >>edited; rm removed'
-    expect 0 sb -w second touch later
-    expect 0 shadow diff --stat
-    assert_printed /later
-    refute_printed /made
-    expect 0 shadow diff --stat -w first
-    assert_printed "created +$PWD/made" "modified +$PWD/edited" "deleted +$PWD/removed"
-}
-
-@test "diff --stat keeps to the paths given" {
-    expect 0 sb sh -c 'mkdir a ab; touch a/wanted ab/other'
-    expect 0 shadow diff --stat a
-    assert_printed /a/wanted
-    refute_printed /ab
 }
 
 @test "list gives each workspace with its command and size" {
@@ -63,7 +46,7 @@ assert_workspaces() {
     expect 0 shadow discard -w a
     assert_workspaces c b
     expect 0 shadow discard --all
-    assert_equal "$(ls -A "$XDG_STATE_HOME/shadow-os/workspaces")" ''
+    assert_equal "$(ls -A "$WORKSPACES")" ''
 }
 
 @test "what the program made unreadable is listed and discarded, and links are not followed" {
@@ -78,20 +61,19 @@ assert_workspaces() {
     assert_file kept/file text
 }
 
-@test "a live workspace is listed as such, and can be neither discarded nor joined" {
+@test "a live workspace is listed as such, and cannot be changed or joined" {
     start_idle -w busy
     expect 0 shadow list --json
     assert_json "$STDOUT" 'map([.name, .live])' '[["busy", true]]'
     expect_refusal 125 'busy.*in use' shadow discard -w busy
+    expect_refusal 1 'busy.*in use' shadow commit -w busy
     expect_refusal 125 'busy.*in use' sb -w busy echo ran
     finish 0
 }
 
 @test "the workspace of a run that was killed can be continued" {
     start -w crashed sh -c 'echo text >new; echo ready; cat'
-    kill -KILL "$RUN_PID"
-    await_exit 137
-    wait_for is_gone 'shadow-.*'
+    kill_run
     expect 0 sb -w crashed cat new
     assert_output text
 }
@@ -99,4 +81,100 @@ assert_workspaces() {
 @test "a workspace that does not exist is named" {
     expect_refusal 125 nowhere shadow diff --stat -w nowhere
     expect_refusal 125 nowhere shadow discard -w nowhere
+    expect_refusal 1 nowhere shadow commit -w nowhere
+    expect_refusal 125 nowhere shadow snapshot -w nowhere name
+}
+
+@test "discard by path drops those changes only" {
+    put_files edited removed tree/a tree/b
+    change 'echo more >>edited; rm -r removed tree; mkdir new; touch new/a new/b'
+    expect 0 shadow discard edited tree new/a
+    assert_pending 'deleted removed' 'created new' 'created new/b'
+}
+
+@test "discard of one file in a deleted tree keeps that file, and its directories" {
+    put_files tree/deep/kept tree/deep/lost tree/lost
+    change -w work 'rm -r tree'
+    expect 0 shadow discard tree/deep/kept
+    expect 0 sb -w work find tree -type f
+    assert_output tree/deep/kept
+    expect 0 shadow commit
+    assert_equal "$(find tree -type f)" tree/deep/kept
+}
+
+@test "discard of either name of a rename drops both halves" {
+    put_files file directory/file
+    for names in 'file directory' 'file2 directory2'; do
+        change 'rename file file2; rename directory directory2; touch other'
+        # shellcheck disable=SC2086
+        expect 0 shadow discard $names
+        assert_pending 'created other'
+    done
+}
+
+@test "discard of a path without changes drops nothing" {
+    change 'touch new'
+    shadow discard mistyped || true
+    assert_pending 'created new'
+}
+
+@test "discard --all spares a workspace that is in use" {
+    change -w idle 'touch new'
+    start -w busy sh -c 'touch new; echo ready; cat'
+    shadow discard --all || true
+    finish 0
+    assert_workspaces busy
+}
+
+@test "after a reboot, a workspace that was not synced says that it may be incomplete" {
+    change 'touch new'
+    expect 0 shadow diff --stat
+    refute_said incomplete
+    for command in diff list 'commit --dry-run'; do
+        # shellcheck disable=SC2086
+        expect 0 after_reboot shadow $command
+        assert_told incomplete
+    done
+}
+
+@test "a snapshot or a commit syncs a workspace, until its next run" {
+    for command in snapshot commit; do
+        change -w work "touch part other"
+        expect 0 after_reboot shadow diff --stat
+        assert_said incomplete
+        expect 0 shadow $command part
+        expect 0 after_reboot shadow diff --stat
+        refute_said incomplete
+    done
+}
+
+@test "a workspace of a newer format is refused, and left as it is" {
+    change -w future 'touch new'
+    manifest=$(jq '.version = 999' "$WORKSPACES/future/manifest.json")
+    put "$WORKSPACES/future/manifest.json" "$manifest"
+    expect_refusal 125 newer shadow diff -w future
+    expect_refusal 1 newer shadow commit -w future
+    expect_refusal 125 newer sb -w future true
+    assert_file "$WORKSPACES/future/manifest.json" "$manifest"
+    assert_absent new
+}
+
+@test "a workspace of format 1 can be read, continued and committed" {
+    put_files edited removed emptied/old
+    upper=$WORKSPACES/old/upper$PWD
+    mkdir -p "$WORKSPACES/old/upper"
+    cp --parents --preserve=mode "$PWD/edited" "$WORKSPACES/old/upper"
+    put "$upper/edited" changed
+    put "$upper/emptied/new" text
+    mknod "$upper/removed" c 0 0
+    setfattr -n user.overlay.opaque -v y "$upper/emptied"
+    put "$WORKSPACES/old/manifest.json" <<END
+{"version": 1, "command": ["sh"], "directory": "$PWD", "home": "$HOME",
+ "started": $(date +%s%N), "hidden": []}
+END
+    assert_pending 'modified edited' 'deleted removed' 'deleted emptied/old' 'created emptied/new'
+    change -w old 'echo more >>edited'
+    expect 0 shadow commit
+    assert_file edited changed more
+    assert_equal "$(echo * emptied/*)" 'edited emptied emptied/new'
 }
