@@ -31,6 +31,8 @@ enum change_flag {
     CHANGE_IN_PART = 1 << 15, /* a directory with changes in it that stay in the workspace */
     CHANGE_ALREADY = 1 << 16, /* the real file was like this before the commit */
 
+    CHANGE_STAND_IN = 1 << 17, /* a directory that we made, without the real one's attributes */
+
     /* Never stored. */
     CHANGE_TOUCHED = 1 << 24, /* the latest run did something to the stored file */
     CHANGE_CHOSEN = 1 << 25,

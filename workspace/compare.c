@@ -53,14 +53,18 @@ static unsigned compare_links(const struct entry *stored, const struct entry *re
     return equal ? 0 : CHANGE_CONTENT;
 }
 
-/* One way only: a directory that the sandbox made to stand for a real one has no attributes. */
-static unsigned compare_directories(const struct entry *stored, const struct entry *real)
+static unsigned compare_directories(const struct entry *stored, const struct entry *real,
+                                    bool is_stand_in)
 {
     auto_close int new = entry_open(stored), old = entry_open(real);
-    return new < 0 || old < 0 || attributes_contained(new, old) ? 0 : CHANGE_ATTRIBUTES;
+    if (new < 0 || old < 0)
+        return 0;
+    return attributes_contained(new, old) && (is_stand_in || attributes_contained(old, new))
+               ? 0
+               : CHANGE_ATTRIBUTES;
 }
 
-unsigned compare_entries(const struct entry *stored, const struct entry *real)
+unsigned compare_entries(const struct entry *stored, const struct entry *real, bool is_stand_in)
 {
     const struct stat *new = &stored->status, *old = &real->status;
     /* The stand-in for another user's directory has an owner and a mode that we made up. */
@@ -75,6 +79,6 @@ unsigned compare_entries(const struct entry *stored, const struct entry *real)
     if (S_ISLNK(new->st_mode))
         flags |= compare_links(stored, real);
     if (S_ISDIR(new->st_mode))
-        flags |= compare_directories(stored, real);
+        flags |= compare_directories(stored, real, is_stand_in);
     return flags && S_ISREG(old->st_mode) && old->st_nlink > 1 ? flags | CHANGE_SPLIT : flags;
 }

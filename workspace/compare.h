@@ -1,8 +1,11 @@
 /* Compares two files of the same type. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "workspace/cursor.h"
 
 /* The change flags for how `stored` differs from `real`. Times do not count. What cannot be read
- * counts as different. */
-unsigned compare_entries(const struct entry *stored, const struct entry *real);
+ * counts as different. A stand-in never had the real directory's attributes, so it cannot have lost
+ * them. */
+unsigned compare_entries(const struct entry *stored, const struct entry *real, bool is_stand_in);

@@ -144,7 +144,10 @@ int copy_as_stand_in(const struct entry *real, int directory, const char *name)
         (identity_is_root() && fchownat(directory, name, status->st_uid, status->st_gid, 0) < 0) ||
         fchmodat(directory, name, mode & ALLPERMS, 0) < 0)
         return -errno;
-    return 0;
+    auto_close int original = entry_open(real), copy = directory_open(directory, name);
+    return status->st_uid == geteuid() || identity_is_root()
+               ? attributes_copy(original, copy, false)
+               : 0;
 }
 
 void copier_free(struct copier *copier)

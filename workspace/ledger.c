@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/identity.h"
 #include "workspace/change_file.h"
+#include "workspace/cursor.h"
 #include "workspace/rebuild.h"
 #include "workspace/renames.h"
 #include "workspace/scan.h"
@@ -121,6 +122,24 @@ bool ledger_is_settled(const struct workspace *workspace)
            !file_exists(workspace->directory, WORKSPACE_INCOMING);
 }
 
+/* A secret that has appeared since the run is as safe as one that was hidden during it. */
+static void protect_new_secrets(const struct strings *places, struct changes *changes)
+{
+    auto_cursor struct cursor host = cursor_open_host();
+    for (size_t i = 0; i < places->count; i++) {
+        struct change *change = changes_find(changes, places->items[i]);
+        const struct change *end =
+            change ? changes->items + changes_subtree_end(changes, change - changes->items) : NULL;
+        for (struct entry real; change != end; change++) {
+            cursor_find(&host, change->path, &real);
+            if (real.status.st_mode && !(change->flags & CHANGE_NONE) &&
+                !(S_ISDIR(real.status.st_mode) && S_ISDIR(change->new_mode)) &&
+                ((change->flags & CHANGE_RACED) || !change->old_mode))
+                change->flags |= CHANGE_SECRET;
+        }
+    }
+}
+
 int ledger_read(struct workspace *workspace, struct changes *changes, struct error *error)
 {
     identity_own_files();
@@ -135,6 +154,7 @@ int ledger_read(struct workspace *workspace, struct changes *changes, struct err
         if (result == 0 && workspace->lock >= 0)
             ledger_record(workspace, changes, error);
     }
+    protect_new_secrets(&workspace->manifest.secret_places, changes);
     if (borrows_lock)
         close_fd(&workspace->lock);
     return result;

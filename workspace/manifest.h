@@ -12,9 +12,12 @@ struct manifest {
     struct strings command; /* of the latest run, as are the next four */
     char *directory;
     char *home;
-    int64_t started;       /* nanoseconds since 1970 */
-    char *boot;            /* the kernel's id for the boot */
-    struct strings hidden; /* the real paths that the program could not see */
+    int64_t started; /* nanoseconds since 1970 */
+    char *boot;      /* the kernel's id for the boot */
+
+    struct strings hidden;        /* the real paths that the program could not see */
+    struct strings secret_places; /* where a secret would have been hidden, had there been one */
+    struct strings stand_ins;     /* the directories that the sandbox made in place of real ones */
 };
 
 /* Reads the manifest in a directory. -ENOENT if there is none. */

@@ -83,7 +83,8 @@ static void mark_rename(struct pairing *pairing, struct change *change, struct c
                                        : NULL;
     source->flags |= CHANGE_MOVED_AWAY;
     change->flags &= ~CHANGE_DIFFERENCES;
-    change->flags |= CHANGE_RENAMED | (found ? compare_entries(&stored, &real) : CHANGE_CONTENT);
+    change->flags |=
+        CHANGE_RENAMED | (found ? compare_entries(&stored, &real, false) : CHANGE_CONTENT);
     if (carried_from && text_equal(carried_from, source->path) && !change->old_mode)
         change->flags |= CHANGE_CARRIED;
 }

@@ -13,7 +13,7 @@
 
 struct scan {
     struct changes *changes;
-    struct map hidden;
+    struct map hidden, stand_ins;
     int64_t began, ended; /* the run */
     struct error *error;
 };
@@ -110,10 +110,10 @@ static bool time_was_set(const struct scan *scan, const struct entry *stored,
 }
 
 static unsigned find_differences(const struct scan *scan, const struct entry *stored,
-                                 const struct entry *real)
+                                 const struct entry *real, bool is_stand_in)
 {
     bool same_type = (stored->status.st_mode & S_IFMT) == (real->status.st_mode & S_IFMT);
-    unsigned flags = same_type ? compare_entries(stored, real) : 0;
+    unsigned flags = same_type ? compare_entries(stored, real, is_stand_in) : 0;
     if (same_type && !flags)
         return time_was_set(scan, stored, real) ? CHANGE_TIME : CHANGE_NONE;
     if (!S_ISDIR(stored->status.st_mode) || real->directory < 0 || (flags & CHANGE_ATTRIBUTES))
@@ -128,16 +128,17 @@ static void classify(struct scan *scan, const struct level *at, const struct ent
     mode_t new = stored->status.st_mode, old = real->status.st_mode;
     bool holds_secret =
         old && (at->hidden || (S_ISDIR(old) && map_find_descendant(&scan->hidden, at->path)));
+    bool is_stand_in = S_ISDIR(new) && map_find(&scan->stand_ins, at->path);
     unsigned flags = CHANGE_NONE;
     if (!new && !old)
         return;
     /* If it removed a secret's directory, that was only what it saw, which is not all that is
      * there. */
     if (!holds_secret || (S_ISDIR(new) && S_ISDIR(old) && !at->hidden))
-        flags = find_differences(scan, stored, real);
+        flags = find_differences(scan, stored, real, is_stand_in);
     else if (new && !(S_ISDIR(new) && S_ISDIR(old)))
         flags = CHANGE_SECRET;
-    add_change(scan, at->path, stored, real, flags);
+    add_change(scan, at->path, stored, real, flags | (is_stand_in ? CHANGE_STAND_IN : 0));
 }
 
 static int scan_entry(struct scan *scan, const struct level *parent, const char *name)
@@ -189,11 +190,16 @@ int scan_changes(const struct workspace *workspace, struct changes *changes, str
     if (upper < 0 || root < 0)
         return error_errno(error, "cannot read the workspace %s", workspace->name);
 
-    struct scan scan = {
-        changes, {{0}}, workspace->manifest.started, clock_read(CLOCK_REALTIME), error};
+    struct scan scan = {.changes = changes,
+                        .began = workspace->manifest.started,
+                        .ended = clock_read(CLOCK_REALTIME),
+                        .error = error};
     for (size_t i = 0; i < workspace->manifest.hidden.count; i++)
         map_add(&scan.hidden, workspace->manifest.hidden.items[i]);
+    for (size_t i = 0; i < workspace->manifest.stand_ins.count; i++)
+        map_add(&scan.stand_ins, workspace->manifest.stand_ins.items[i]);
     int result = scan_level(&scan, &(struct level){"/", upper, root});
     map_free(&scan.hidden);
+    map_free(&scan.stand_ins);
     return result < 0 ? error_wrap(error, "workspace %s", workspace->name) : 0;
 }

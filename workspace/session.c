@@ -57,19 +57,25 @@ int session_begin(struct workspace *workspace, const struct store *store, const 
     return ledger_unsettle(workspace, error);
 }
 
-int session_set_hidden(struct workspace *workspace, const struct strings *hidden,
-                       struct error *error)
+static void renew_list(const struct workspace *workspace, struct strings *recorded,
+                       struct strings *fresh)
 {
-    struct strings *recorded = &workspace->manifest.hidden;
-    auto_strings struct strings earlier = *recorded;
-    *recorded = (struct strings){0};
-    for (size_t i = 0; i < hidden->count; i++)
-        strings_add(recorded, hidden->items[i]);
-    for (size_t i = 0; i < earlier.count; i++)
-        if (upper_look(workspace->directory, earlier.items[i]) != UPPER_ABSENT)
-            strings_add(recorded, earlier.items[i]);
-    strings_sort_unique(recorded);
-    return manifest_write(workspace->directory, &workspace->manifest, error);
+    for (size_t i = 0; i < recorded->count; i++)
+        if (upper_look(workspace->directory, recorded->items[i]) != UPPER_ABSENT)
+            strings_add(fresh, recorded->items[i]);
+    strings_sort_unique(fresh);
+    strings_free(recorded);
+    *recorded = *fresh;
+    *fresh = (struct strings){0};
+}
+
+int session_record_view(struct workspace *workspace, struct manifest *view, struct error *error)
+{
+    struct manifest *manifest = &workspace->manifest;
+    renew_list(workspace, &manifest->hidden, &view->hidden);
+    renew_list(workspace, &manifest->secret_places, &view->secret_places);
+    renew_list(workspace, &manifest->stand_ins, &view->stand_ins);
+    return manifest_write(workspace->directory, manifest, error);
 }
 
 int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,

@@ -9,9 +9,9 @@
 int session_begin(struct workspace *workspace, const struct store *store, const char *name,
                   char *const *command, struct error *error);
 
-/* Records what this run hides. What an earlier run hid and then covered over stays on record. */
-int session_set_hidden(struct workspace *workspace, const struct strings *hidden,
-                       struct error *error);
+/* Records how this run's view differs from the host: the three lists of `view`, which it takes
+ * over. What an earlier run recorded stays if the workspace has something at that path. */
+int session_record_view(struct workspace *workspace, struct manifest *view, struct error *error);
 
 /* Once the sandbox is gone: gives the change set, and records it. A workspace that holds nothing,
  * or that is not wanted, is removed. One that cannot be read is kept if it is wanted. */

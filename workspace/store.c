@@ -24,6 +24,7 @@ int store_locate(struct store *store, const char *configured, struct error *erro
     auto_free char *workspaces = path_join(path, WORKSPACES);
     store->workspaces = must(path_locate(workspaces));
     store->path = path_parent(store->workspaces);
+    store->is_default = !configured;
     return 0;
 }
 
@@ -64,10 +65,10 @@ int store_prepare(const struct store *store, struct error *error)
 
 void store_private_paths(const struct store *store, struct strings *paths)
 {
-    strings_add(paths, store->workspaces);
+    strings_add(paths, store->is_default ? store->path : store->workspaces);
     auto_store struct store usual = {0};
     if (store_locate(&usual, NULL, &(struct error){0}) == 0 && access(usual.workspaces, F_OK) == 0)
-        strings_add(paths, usual.workspaces);
+        strings_add(paths, usual.path);
 }
 
 struct listed {

@@ -6,6 +6,7 @@
 
 struct store {
     char *path;       /* real, so without links */
+    bool is_default;  /* then all of it is ours */
     char *workspaces; /* the directory in it that holds them */
 };
 

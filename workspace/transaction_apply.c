@@ -99,7 +99,10 @@ static int stage(struct apply *apply, size_t index)
     if (step != STEP_NONE && step != STEP_INSIDE) {
         struct entry real;
         int result = cursor_find(&apply->host, path, &real);
-        if (result < 0 || (result = backup_prepare(&apply->backup, path, &real)) < 0)
+        /* A directory that was being adjusted at a kill is no longer as its backup has it. */
+        bool is_backed_up = step == STEP_ADJUST && apply->transaction->resumed;
+        if (result < 0 ||
+            (!is_backed_up && (result = backup_prepare(&apply->backup, path, &real)) < 0))
             return result;
         note_filesystem(apply, &real);
     }
@@ -140,7 +143,7 @@ static int adjust(struct apply *apply, const struct change *change, const struct
     struct entry stored;
     int result = cursor_find(&apply->transaction->source, change->path, &stored);
     stored.status.st_mtim.tv_nsec = stored.status.st_atim.tv_nsec = UTIME_OMIT;
-    if (result == 0 && apply->transaction->undoing) {
+    if (result == 0 && !(change->flags & CHANGE_STAND_IN)) {
         auto_close int wanted = entry_open(&stored), directory = entry_open(real);
         attributes_remove_others(wanted, directory);
     }

@@ -48,7 +48,7 @@ static bool is_done(struct check *check, const struct change *change, const stru
         return true;
     return cursor_find(&check->transaction->source, change->path, &stored) == 0 &&
            same_type(stored.status.st_mode, real->status.st_mode) &&
-           !compare_entries(&stored, real);
+           !compare_entries(&stored, real, change->flags & CHANGE_STAND_IN);
 }
 
 static enum step step_for(const struct change *change, const struct entry *real)
@@ -92,6 +92,8 @@ static enum step decide(struct check *check, struct change *change, const struct
 static enum step decide_parent(struct check *check, struct change *change, const struct entry *real)
 {
     mode_t mode = real->status.st_mode;
+    if (S_ISDIR(mode) && (change->old_mode & ~mode & S_IWUSR) && !identity_is_root())
+        add_conflict(check, change->path, "was made read-only");
     if (!S_ISDIR(change->new_mode) || S_ISDIR(mode))
         return STEP_NONE;
     if (mode) {
@@ -161,7 +163,7 @@ static void check_privilege(struct check *check, const struct change *change)
     if (change->new_mode & (S_ISUID | S_ISGID)) {
         add_problem(check, true, change->path,
                     change->new_mode & S_ISUID ? "would be setuid" : "would be setgid");
-    } else if (identity_is_root() && (change->new_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) &&
+    } else if (identity_is_root() &&
                cursor_find(&transaction->source, change->path, &stored) == 0) {
         auto_close int fd = entry_open(&stored);
         if (attributes_grant_capabilities(fd))

@@ -32,7 +32,8 @@ static int abandon(struct journal *journal, struct error *error)
         cursor_find(&host, change->path, &real);
         cursor_find(&backup, change->path, &kept);
         bool half_replaced = !real.status.st_mode && kept.status.st_mode && change->old_mode;
-        change->flags |= commit.steps[i] != STEP_NONE && !half_replaced ? CHANGE_ALREADY : 0;
+        if (commit.steps[i] != STEP_NONE && commit.steps[i] != STEP_ADJUST && !half_replaced)
+            change->flags |= CHANGE_ALREADY;
     }
     int result = file_mark(entry, JOURNAL_ABANDONED);
     if (result < 0)

@@ -100,9 +100,8 @@ void phrase_notes(const struct model *model, struct strings *lines)
 
 char *phrase_next_steps(const struct workspace *workspace)
 {
-    return text_format(
-        "`shadow-os diff -w %s` shows them; then `commit` keeps or `discard` drops them",
-        workspace->name);
+    return text_format("next: shadow-os diff, shadow-os commit or shadow-os discard (-w %s)",
+                       workspace->name);
 }
 
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most)

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "analyzer/report/phrases.h"
@@ -147,6 +148,6 @@ void report_text(FILE *stream, const struct report *report)
         auto_free char *next = phrase_next_steps(report->workspace);
         fputc('\n', stream);
         print_line(stream, "Its changes are stored in %s", stored);
-        print_line(stream, "%s.", next);
+        print_line(stream, "%c%s", toupper((unsigned char)next[0]), next + 1);
     }
 }

@@ -7,15 +7,26 @@ static int find_secrets(struct blueprint *blueprint, const struct policy *policy
                         struct error *error)
 {
     auto_store struct store store = {0};
-    auto_strings struct strings private = {0}, hidden = {0};
+    auto_strings struct strings private = {0};
     if (store_locate(&store, policy->state_directory, error) < 0)
         return -1;
     store_private_paths(&store, &private);
     secrets_find(&blueprint->secrets,
                  &(struct secret_search){&blueprint->mounts, root, &policy->reveal, &private});
+    return 0;
+}
+
+static int record_view(const struct blueprint *blueprint, struct error *error)
+{
+    struct manifest view = {0};
     MAP_FOREACH(entry, &blueprint->secrets.hidden)
-        strings_add(&hidden, entry->key);
-    return session_set_hidden(blueprint->workspace, &hidden, error);
+        strings_add(&view.hidden, entry->key);
+    MAP_FOREACH(entry, &blueprint->secrets.absent)
+        strings_add(&view.secret_places, entry->key);
+    for (size_t i = 0; i < blueprint->layout.count; i++)
+        if (node_is_directory(blueprint->layout.items[i]))
+            strings_add(&view.stand_ins, blueprint->layout.items[i]->path);
+    return session_record_view(blueprint->workspace, &view, error);
 }
 
 int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error)
@@ -39,7 +50,8 @@ int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, str
         find_secrets(blueprint, policy, root, error) < 0 ||
         shares_find(&policy->share, &blueprint->secrets.hidden, &blueprint->shares, error) < 0)
         return -1;
-    return layout_plan(&blueprint->layout, &request, error);
+    return layout_plan(&blueprint->layout, &request, error) < 0 ? -1
+                                                                : record_view(blueprint, error);
 }
 
 void blueprint_free(struct blueprint *blueprint)

@@ -81,7 +81,7 @@ static int print_all(const struct invocation *invocation, const struct workspace
     cursor_close(&printer.patcher.stored);
     cursor_close(&printer.patcher.host);
     if (stream != stdout)
-        return pclose(stream) == 0 ? printer.status : STATUS_FAILED;
+        return pclose(stream) > 0 ? STATUS_FAILED : printer.status; /* it may be left early */
     return error_finish_output(printer.status);
 }
 
