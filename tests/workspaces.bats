@@ -81,7 +81,7 @@ after_reboot() {
 @test "a workspace that does not exist is named" {
     expect_refusal 125 nowhere shadow diff --stat -w nowhere
     expect_refusal 125 nowhere shadow discard -w nowhere
-    expect_refusal 1 nowhere shadow commit -w nowhere
+    expect_refusal 125 nowhere shadow commit -w nowhere
     expect_refusal 125 nowhere shadow snapshot -w nowhere name
 }
 
@@ -153,7 +153,7 @@ after_reboot() {
     manifest=$(jq '.version = 999' "$WORKSPACES/future/manifest.json")
     put "$WORKSPACES/future/manifest.json" "$manifest"
     expect_refusal 125 newer shadow diff -w future
-    expect_refusal 1 newer shadow commit -w future
+    expect_refusal 125 newer shadow commit -w future
     expect_refusal 125 newer sb -w future true
     assert_file "$WORKSPACES/future/manifest.json" "$manifest"
     assert_absent new
@@ -162,9 +162,12 @@ after_reboot() {
 @test "a workspace of format 1 can be read, continued and committed" {
     put_files edited removed emptied/old
     upper=$WORKSPACES/old/upper$PWD
-    mkdir -p "$WORKSPACES/old/upper"
-    cp --parents --preserve=mode "$PWD/edited" "$WORKSPACES/old/upper"
     put "$upper/edited" changed
+    directory=$PWD
+    while [[ $directory ]]; do
+        chmod --reference="$directory" "$WORKSPACES/old/upper$directory"
+        directory=${directory%/*}
+    done
     put "$upper/emptied/new" text
     mknod "$upper/removed" c 0 0
     setfattr -n user.overlay.opaque -v y "$upper/emptied"
