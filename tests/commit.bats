@@ -70,9 +70,10 @@ edit_across_filesystems() {
 }
 
 @test "new hard links stay one file" {
-    change 'echo text >a; ln a b'
+    put_files old
+    change 'echo text >new; ln new new2; ln old old2'
     expect 0 shadow commit
-    test a -ef b
+    test new -ef new2 -a old -ef old2
 }
 
 @test "odd names are committed exactly" {

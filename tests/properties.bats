@@ -35,7 +35,7 @@ plant() {
 # run_steps [FIRST LAST]
 run_steps() {
     expect 0 sb -q -w work random-tree change tree "$SEED" "$@"
-    sed -n "${1:-1},${2:-\$}p" "$SCRATCH/results" | diff -u - "$STDOUT"
+    diff -u <(sed -n "${1:-1},${2:-\$}p" "$SCRATCH/results") "$STDOUT"
 }
 
 plant_and_run() {

@@ -62,6 +62,12 @@ assert_whole() {
         rename old/deep spare; rm -r old; rename spare old'
 }
 
+@test "a directory that is renamed over another takes its place, until undo" {
+    mkdir -m 700 empty
+    setfattr -n user.mark -v 1 empty
+    round_trip 'rename old empty'
+}
+
 @test "a rename that must fail gives the native error, and is no change" {
     put_files full/file
     for target in full old/deep/below full/file missing/new; do
