@@ -65,6 +65,16 @@ void attributes_remove_others(int model, int fd)
             fremovexattr(fd, names.items[i]);
 }
 
+int attributes_remove_overlay_marks(int fd)
+{
+    auto_strings struct strings names = {0};
+    list_attributes(fd, true, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (upper_is_mark(names.items[i]) && fremovexattr(fd, names.items[i]) < 0)
+            return -errno;
+    return 0;
+}
+
 bool attributes_grant_capabilities(int fd)
 {
     return fgetxattr(fd, CAPABILITIES, NULL, 0) >= 0;

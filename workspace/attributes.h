@@ -13,4 +13,7 @@ int attributes_copy(int from, int to, bool with_overlay_marks);
 /* Removes from the second open file the attributes that the first does not have. */
 void attributes_remove_others(int model, int fd);
 
+/* Returns -errno on failure. */
+int attributes_remove_overlay_marks(int fd);
+
 bool attributes_grant_capabilities(int fd);

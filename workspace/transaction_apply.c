@@ -77,6 +77,27 @@ static int sync_all(const struct apply *apply)
     return 0;
 }
 
+/* Within one filesystem the stored file itself can go, as it is about to leave its tree. That saves
+ * writing its blocks again and freeing the old ones. */
+static bool link_stored(const struct transaction *transaction, const struct entry *stored,
+                        int parent, const char *name)
+{
+    struct stat directory;
+    if (!stored->status.st_mode || S_ISDIR(stored->status.st_mode))
+        return false;
+    if (!transaction->undoing) {
+        /* Not if another name for it may stay in the workspace, or if it is due another group. */
+        if (stored->status.st_nlink > 1 || fstat(parent, &directory) < 0 ||
+            directory.st_dev != stored->status.st_dev ||
+            ((directory.st_mode & S_ISGID) && directory.st_gid != stored->status.st_gid))
+            return false;
+        auto_close int fd = S_ISREG(stored->status.st_mode) ? entry_open(stored) : -1;
+        if (fd < 0 || attributes_remove_overlay_marks(fd) < 0)
+            return false;
+    }
+    return linkat(stored->directory, stored->name, parent, name, 0) == 0;
+}
+
 static int write_new(struct apply *apply, size_t index)
 {
     struct transaction *transaction = apply->transaction;
@@ -86,8 +107,7 @@ static int write_new(struct apply *apply, size_t index)
     int parent = result < 0 ? result : cursor_parent(&apply->staging, path);
     if (parent < 0)
         return parent;
-    if (transaction->undoing && stored.status.st_mode && !S_ISDIR(stored.status.st_mode) &&
-        linkat(stored.directory, stored.name, parent, path_name(path), 0) == 0)
+    if (link_stored(transaction, &stored, parent, path_name(path)))
         return 0;
     return copy_entry(&apply->copier, &stored, parent, path_name(path), path);
 }
