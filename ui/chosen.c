@@ -44,7 +44,10 @@ int chosen_read(const struct invocation *invocation, struct workspace *workspace
         say("%s, so there are no changes", error->message);
     if (result != 0 || ledger_read(workspace, changes, error) < 0)
         return result ? result : -1;
-    selection_add_paths(changes, &invocation->operands);
+    ledger_compare_with_host(workspace, changes);
+    const char *unmatched = selection_add_paths(changes, &invocation->operands);
+    if (unmatched)
+        say("workspace %s has no change at %s", workspace->name, unmatched);
     if (invocation->operands.count)
         selection_add_halves(changes);
     changes_keep(changes, CHANGE_CHOSEN);

@@ -82,3 +82,18 @@ unsigned compare_entries(const struct entry *stored, const struct entry *real, b
         flags |= compare_directories(stored, real, is_stand_in);
     return flags && S_ISREG(old->st_mode) && old->st_nlink > 1 ? flags | CHANGE_SPLIT : flags;
 }
+
+bool compare_is_applied(const struct change *change, struct cursor *stored,
+                        const struct entry *real)
+{
+    mode_t type = real->status.st_mode & S_IFMT;
+    struct entry version;
+    if (!type || type != (change->new_mode & S_IFMT))
+        return !type && !change->new_mode;
+    /* A new directory that somebody else has made too serves as it is. */
+    if (type == S_IFDIR && !S_ISDIR(change->old_mode))
+        return true;
+    return cursor_find(stored, change->path, &version) == 0 &&
+           (version.status.st_mode & S_IFMT) == type &&
+           !compare_entries(&version, real, change->flags & CHANGE_STAND_IN);
+}

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/identity.h"
 #include "workspace/change_file.h"
-#include "workspace/cursor.h"
+#include "workspace/compare.h"
 #include "workspace/rebuild.h"
 #include "workspace/renames.h"
 #include "workspace/scan.h"
@@ -120,6 +120,20 @@ bool ledger_is_settled(const struct workspace *workspace)
 {
     return !file_exists(workspace->directory, WORKSPACE_WORK) &&
            !file_exists(workspace->directory, WORKSPACE_INCOMING);
+}
+
+void ledger_compare_with_host(const struct workspace *workspace, struct changes *changes)
+{
+    auto_cursor struct cursor host = cursor_open_host(),
+                              upper = cursor_open(workspace->directory, WORKSPACE_UPPER);
+    for (struct change *change = changes->items; change < changes->items + changes->count;
+         change++) {
+        struct entry real;
+        cursor_find(&host, change->path, &real);
+        if (!(change->flags & (CHANGE_NONE | CHANGE_SECRET)) &&
+            !change_base_is(change, &real.status, false))
+            change->flags |= compare_is_applied(change, &upper, &real) ? CHANGE_NONE : CHANGE_RACED;
+    }
 }
 
 /* A secret that has appeared since the run is as safe as one that was hidden during it. */

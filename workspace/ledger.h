@@ -30,6 +30,10 @@ int ledger_unsettle(const struct workspace *workspace, struct error *error);
 
 bool ledger_is_settled(const struct workspace *workspace);
 
+/* For showing a change set: marks what the real files have done since. A change that they have by
+ * now becomes CHANGE_NONE, and one that they conflict with, CHANGE_RACED. */
+void ledger_compare_with_host(const struct workspace *workspace, struct changes *changes);
+
 /* The change set of a workspace in any state, with the entries that are CHANGE_NONE. It repairs
  * what a crash has left, unless another process has the lock. */
 int ledger_read(struct workspace *workspace, struct changes *changes, struct error *error);

@@ -33,24 +33,6 @@ static void add_conflict(struct check *check, const char *path, const char *what
     add_problem(check, true, path, text);
 }
 
-static bool same_type(mode_t a, mode_t b)
-{
-    return (a & S_IFMT) == (b & S_IFMT);
-}
-
-static bool is_done(struct check *check, const struct change *change, const struct entry *real)
-{
-    struct entry stored;
-    if (!change->new_mode || !same_type(change->new_mode, real->status.st_mode))
-        return !change->new_mode && !real->status.st_mode;
-    /* A new directory that somebody else has made too serves as it is. */
-    if (S_ISDIR(change->new_mode) && !S_ISDIR(change->old_mode))
-        return true;
-    return cursor_find(&check->transaction->source, change->path, &stored) == 0 &&
-           same_type(stored.status.st_mode, real->status.st_mode) &&
-           !compare_entries(&stored, real, change->flags & CHANGE_STAND_IN);
-}
-
 static enum step step_for(const struct change *change, const struct entry *real)
 {
     if (!change->new_mode)
@@ -74,7 +56,7 @@ static enum step decide(struct check *check, struct change *change, const struct
     if (!(change->flags & CHANGE_RACED) &&
         change_base_is(change, &real->status, !ctime_is_ours(transaction, real)))
         return step_for(change, real);
-    if (is_done(check, change, real)) {
+    if (compare_is_applied(change, &check->transaction->source, real)) {
         change->flags |= transaction->resumed ? 0 : CHANGE_ALREADY;
         return STEP_NONE;
     }
@@ -242,10 +224,9 @@ void transaction_invert(struct transaction *transaction)
         struct entry real;
         cursor_find(&host, change->path, &real);
         free(take_pointer(&change->from));
+        bool is_kept_directory = change_removes_tree(change) && S_ISDIR(real.status.st_mode);
         change->new_mode = change->old_mode;
         change_set_base(change, &real.status);
-        bool is_kept_directory = S_ISDIR(change->old_mode) && S_ISDIR(change->new_mode) &&
-                                 !(change->flags & CHANGE_DIFFERENCES);
         change->flags = is_kept_directory || (!change->old_mode && !change->new_mode)
                             ? CHANGE_NONE
                             : change->flags & CHANGE_DIFFERENCES;

@@ -71,9 +71,14 @@ int command_restore(struct invocation *invocation)
     const char *name = invocation->operands.items[0];
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
     if (chosen_open(invocation, &workspace, &error) != 0 ||
-        chosen_lock(invocation, &workspace, &error) < 0 ||
-        snapshot_restore(&workspace, name, &error) < 0)
+        chosen_lock(invocation, &workspace, &error) < 0)
         return error_report(&error);
-    say("restored workspace %s to snapshot %s", workspace.name, name);
+    auto_changes struct changes before = {0};
+    ledger_read(&workspace, &before, &error);
+    auto_free char *tally = changes_tally(&before);
+    if (snapshot_restore(&workspace, name, &error) < 0)
+        return error_report(&error);
+    say("restored workspace %s to snapshot %s, in place of what it had: %s", workspace.name, name,
+        tally);
     return 0;
 }
