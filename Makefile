@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 
 # msgpack-c took its pkg-config name in 6.0.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libzstd libgit2
+LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libconfig libzstd libgit2
 
 # Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
@@ -84,9 +84,12 @@ install: all
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(BINARIES)
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os" README.md LICENSE
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/docs" docs/*.md
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/examples/policies" examples/policies/*
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/man/man5" man/*.5
 
 uninstall:
-	cd "$(DESTDIR)$(PREFIX)" && rm -rf $(BINARIES:$(BUILD)/%=%) share/doc/shadow-os
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf $(BINARIES:$(BUILD)/%=%) share/doc/shadow-os \
+		share/man/man5/shadow_policy.5
 
 unit-tests: $(UNIT_TESTS)
 test-programs: $(TEST_PROGRAMS)

@@ -1,6 +1,7 @@
 /* shadow-analyzer: turns one run's records into its summary and its report, and settles the
  * workspace. Its exit status is the run's. */
 #include "analyzer/analysis.h"
+#include "analyzer/report/learned.h"
 #include "analyzer/report/report.h"
 #include "workspace/session.h"
 
@@ -50,6 +51,18 @@ static void check(struct job *job, int result, const struct error *error)
         job->failed = error_report(error);
 }
 
+/* Only the thresholds matter here, and only at the end. A bad file keeps the old ones. */
+static void follow_reloads(struct job *job)
+{
+    struct policy *fresh;
+    const struct reloads *reloads = &job->analysis.model.reloads;
+    if (reloads->count && reloads->items[reloads->count - 1].accepted &&
+        policy_load(&job->options, &fresh, &(struct error){0}) == 0) {
+        policy_free(&job->policy);
+        job->policy = fresh;
+    }
+}
+
 static void tell(struct job *job, const struct report *report)
 {
     struct error error;
@@ -59,6 +72,8 @@ static void tell(struct job *job, const struct report *report)
         check(job, write_report(job->options.report, report, &error), &error);
     if (has_run && !job->options.quiet)
         (job->options.testing ? report_text : report_summary)(stderr, report);
+    if (has_run && job->options.output && model_is_complete(model))
+        check(job, learned_write(model, &job->options, &error), &error);
 }
 
 static int exit_status(const struct job *job, const struct judgement *judgement)
@@ -80,7 +95,9 @@ int main(int argc, char **argv)
     if (open_job(&job, argv + (argc > 0), &error) < 0)
         return error_report(&error);
 
+    job.analysis.model.needs.is_wanted = job.options.output;
     analysis_drain(&job.analysis, &job.ring);
+    follow_reloads(&job);
     struct changes changes = {0};
     bool keep;
     check(&job, session_end(&job.workspace, !job.options.remove, &changes, &keep, &error), &error);

@@ -33,6 +33,16 @@ void json_to_strings(const json_t *array, struct strings *list)
             strings_take(list, json_to_bytes(item));
 }
 
+int json_parse(const char *path, const char *text, json_t **document, struct error *error)
+{
+    json_error_t syntax;
+    *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
+    if (!*document)
+        return error_set(error, "%s:%d:%d: not valid JSON: %s", path, syntax.line, syntax.column,
+                         syntax.text);
+    return 0;
+}
+
 int json_print(FILE *stream, const json_t *document)
 {
     /* ASCII, because JSON lets DEL and the C1 controls through, and it may end up on a terminal. */

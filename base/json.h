@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "base/error.h"
 #include "base/strings.h"
 
 #define auto_json CLEANUP(json_decrefp)
@@ -14,6 +15,9 @@ json_t *json_from_strings(const struct strings *list);
 /* The way back. What is not a string gives NULL, or is skipped. */
 char *json_to_bytes(const json_t *string);
 void json_to_strings(const json_t *array, struct strings *list);
+
+/* Parses a file that a person wrote. An error names the file and the place. */
+int json_parse(const char *path, const char *text, json_t **document, struct error *error);
 
 /* Writes a document and a newline. Returns -errno on failure. */
 int json_print(FILE *stream, const json_t *document);

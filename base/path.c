@@ -123,9 +123,12 @@ void path_add_matches(struct strings *list, const char *pattern)
     glob_t matches = {0};
     if (!strpbrk(pattern, "*?[") || access(pattern, F_OK) == 0)
         strings_add(list, pattern);
-    else if (glob(pattern, GLOB_NOSORT, NULL, &matches) == 0)
-        for (size_t i = 0; i < matches.gl_pathc; i++)
-            strings_add(list, matches.gl_pathv[i]);
+    else if (glob(pattern, GLOB_NOSORT | GLOB_PERIOD, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc; i++) {
+            auto_free char *slashed = text_format("%s/", matches.gl_pathv[i]);
+            if (!strstr(slashed, "/./") && !strstr(slashed, "/../"))
+                strings_add(list, matches.gl_pathv[i]);
+        }
     globfree(&matches);
 }
 

@@ -34,7 +34,8 @@ char *path_absolute(const char *path);
  * is left alone: it names the link and not its target. */
 char *path_locate(const char *path);
 
-/* Adds what a glob pattern matches. A plain name is added whether or not it exists. */
+/* Adds what a glob pattern matches, dot files too. A plain name is added whether or not it exists.
+ */
 void path_add_matches(struct strings *list, const char *pattern);
 
 /* Adds the real path of something that exists. NULL adds nothing either. */

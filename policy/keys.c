@@ -4,6 +4,7 @@
 #include <bsd/string.h>
 #include <ctype.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/json.h"
@@ -14,6 +15,7 @@ enum key_type {
     KEY_INTEGER,
     KEY_SECONDS,
     KEY_CHOICE,
+    KEY_BOOLEAN,
     KEY_PATH, /* or null */
     KEY_PATHS,
     KEY_NAMES,
@@ -26,9 +28,12 @@ struct key {
     size_t offset;
     int64_t least, most;
     const char *const *choices;
+    bool is_live; /* a reload changes it */
+    bool takes_null;
     bool adds_up; /* a later file lengthens the list, so that it cannot lift a ban by accident */
 };
 
+#define LIVE .is_live = true
 #define AT(member) offsetof(struct policy, member)
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -36,19 +41,34 @@ static const struct key keys[] = {
     {"engine.watch", KEY_CHOICE, AT(watch), CHOICES("security", "all")},
     {"engine.timeout_s", KEY_SECONDS, AT(timeout), 0, 1000000000},
     {"engine.ring_size_mb", KEY_INTEGER, AT(ring_size_mb), 1, 1024},
-    {"security.blocked_syscalls", KEY_SYSCALLS, AT(blocked_syscalls), .adds_up = true},
-    {"security.on_violation", KEY_CHOICE, AT(on_violation), CHOICES("deny", "kill", "log")},
-    {"security.thresholds.notable", KEY_INTEGER, AT(thresholds[VERDICT_NOTABLE]), 1, 1000},
-    {"security.thresholds.suspicious", KEY_INTEGER, AT(thresholds[VERDICT_SUSPICIOUS]), 1, 1000},
-    {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000},
-    {"vfs.cow_dir", KEY_PATH, AT(state_directory)},
+    {"security.blocked_syscalls", KEY_SYSCALLS, AT(blocked_syscalls), LIVE, .adds_up = true},
+    {"security.allowed_syscalls", KEY_SYSCALLS, AT(allowed_syscalls), LIVE, .takes_null = true},
+    {"security.allow_fork", KEY_BOOLEAN, AT(allow_fork), LIVE},
+    {"security.allow_exec", KEY_BOOLEAN, AT(allow_exec), LIVE},
+    {"security.allow_socket", KEY_BOOLEAN, AT(allow_socket), LIVE},
+    {"security.allow_signals", KEY_BOOLEAN, AT(allow_signals), LIVE},
+    {"security.on_violation", KEY_CHOICE, AT(on_violation), CHOICES("deny", "kill", "log", "ask"),
+     LIVE},
+    {"security.thresholds.notable", KEY_INTEGER, AT(thresholds[VERDICT_NOTABLE]), 1, 1000, LIVE},
+    {"security.thresholds.suspicious", KEY_INTEGER, AT(thresholds[VERDICT_SUSPICIOUS]), 1, 1000,
+     LIVE},
+    {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000,
+     LIVE},
     {"vfs.root_dir", KEY_PATH, AT(root_directory)},
+    {"vfs.cow_dir", KEY_PATH, AT(state_directory), .takes_null = true},
+    {"vfs.read", KEY_PATHS, AT(read)},
+    {"vfs.write", KEY_PATHS, AT(write)},
+    {"vfs.deny", KEY_PATHS, AT(deny), LIVE, .adds_up = true},
     {"vfs.reveal", KEY_PATHS, AT(reveal)},
     {"vfs.share", KEY_PATHS, AT(share)},
+    {"monitor.max_memory_mb", KEY_INTEGER, AT(max_memory_mb), 0, INT32_MAX, LIVE},
+    {"monitor.max_cpu_s", KEY_SECONDS, AT(max_cpu_time), 0, 1000000000, LIVE},
+    {"monitor.max_processes", KEY_INTEGER, AT(max_processes), 0, INT32_MAX, LIVE},
+    {"monitor.max_disk_mb", KEY_INTEGER, AT(max_disk_mb), 0, INT32_MAX, LIVE},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
 };
 
-static void *member_of(const struct key *key, struct policy *policy)
+static void *member_of(const struct key *key, const struct policy *policy)
 {
     return (char *)policy + key->offset;
 }
@@ -113,7 +133,7 @@ static int set_number(const struct key *key, int64_t *member, const json_t *valu
     if (key->type == KEY_SECONDS) {
         if (!fits)
             return error_set(error, "must be a number of seconds, or 0 for no limit");
-        *member = (int64_t)(number * SECOND) + (number > 0);
+        *member = MAX((int64_t)(number * SECOND + 0.5), number > 0);
         return 0;
     }
     if (!fits || number != (double)(int64_t)number)
@@ -175,9 +195,11 @@ static int add_item(const struct key *key, void *member, const char *text, struc
 
 static int set_list(const struct key *key, void *member, const json_t *list, struct error *error)
 {
-    if (!json_is_array(list))
+    if (!json_is_array(list) && !(key->takes_null && json_is_null(list)))
         return error_set(error, "must be a list, in square brackets");
-    if (!key->adds_up)
+    if (!key->adds_up && key->type == KEY_SYSCALLS)
+        *(struct syscall_set *)member = (struct syscall_set){.is_given = json_is_array(list)};
+    else if (!key->adds_up)
         strings_free(member);
     size_t index;
     const json_t *item;
@@ -186,7 +208,8 @@ static int set_list(const struct key *key, void *member, const json_t *list, str
         if (!numbered && !json_is_string(item))
             return error_set(error, "item %zu must be a string, in quotes", index + 1);
         auto_free char *number = numbered ? text_format("%lld", json_integer_value(item)) : NULL;
-        if (add_item(key, member, numbered ? number : json_string_value(item), error) < 0)
+        auto_free char *text = numbered ? NULL : json_to_bytes(item);
+        if (add_item(key, member, numbered ? number : text, error) < 0)
             return -1;
     }
     return 0;
@@ -201,9 +224,15 @@ int key_set(const struct key *key, struct policy *policy, const json_t *value, s
         return set_number(key, member, value, error);
     case KEY_CHOICE:
         return *(int *)member = key_choose(key->choices, json_string_value(value), error);
+    case KEY_BOOLEAN:
+        *(bool *)member = json_is_true(value);
+        return json_is_boolean(value) ? 0
+                                      : error_set(error, "must be true or false, without quotes");
     case KEY_PATH:
         free(take_pointer((char **)member));
-        return json_is_null(value) ? 0 : expand_path(json_string_value(value), member, error);
+        return json_is_null(value) && key->takes_null
+                   ? 0
+                   : expand_path(json_string_value(value), member, error);
     case KEY_PATHS:
     case KEY_NAMES:
     case KEY_SYSCALLS:
@@ -222,6 +251,72 @@ int key_set_from_text(const struct key *key, struct policy *policy, const char *
     bool numeric = key->type <= KEY_SECONDS && !*end;
     auto_json json_t *value = numeric ? json_real(number) : json_from_bytes(text);
     return key_set(key, policy, value, error);
+}
+
+static json_t *syscalls_to_json(const struct key *key, const struct syscall_set *set)
+{
+    auto_strings struct strings names = {0};
+    for (int number = 0; number < SYSCALL_LIMIT; number++)
+        if (set->has[number] && syscall_table[number].name)
+            strings_add(&names, syscall_table[number].name);
+    strings_sort_unique(&names);
+    return key->takes_null && !set->is_given ? json_null() : json_from_strings(&names);
+}
+
+static json_t *key_get(const struct key *key, const struct policy *policy)
+{
+    const void *member = member_of(key, policy);
+    const int64_t *number = member;
+    char *const *path = member;
+    switch (key->type) {
+    case KEY_INTEGER:
+        return json_integer(*number);
+    case KEY_SECONDS:
+        return *number % SECOND ? json_real((double)*number / SECOND)
+                                : json_integer(*number / SECOND);
+    case KEY_CHOICE:
+        return json_string(key->choices[*(const int *)member]);
+    case KEY_BOOLEAN:
+        return json_boolean(*(const bool *)member);
+    case KEY_PATH:
+        return json_from_bytes(*path || key->takes_null ? *path : "/");
+    case KEY_SYSCALLS:
+        return syscalls_to_json(key, member);
+    case KEY_PATHS:
+    case KEY_NAMES:
+        break;
+    }
+    return json_from_strings(member);
+}
+
+json_t *keys_to_json(const struct policy *policy)
+{
+    json_t *document = json_object();
+    for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        auto_free char *name = text_copy(key->name);
+        json_t *section = document;
+        for (char *rest = name; strchr(rest, '.');) {
+            const char *part = strsep(&rest, ".");
+            if (!json_object_get(section, part))
+                json_object_set_new(section, part, json_object());
+            section = json_object_get(section, part);
+        }
+        json_object_set_new(section, last_part(key->name), key_get(key, policy));
+    }
+    return document;
+}
+
+void keys_carry_over(const struct policy *old, struct policy *fresh, struct strings *changed,
+                     struct strings *later)
+{
+    for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        auto_json json_t *before = key_get(key, old), *after = key_get(key, fresh);
+        if (json_equal(before, after))
+            continue;
+        strings_add(key->is_live ? changed : later, key->name);
+        if (!key->is_live)
+            key_set(key, fresh, before, &(struct error){0});
+    }
 }
 
 void keys_free_values(struct policy *policy)

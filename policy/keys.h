@@ -26,4 +26,12 @@ int key_set_from_text(const struct key *key, struct policy *policy, const char *
 /* The position of a word in a list that ends in NULL. The error names the choices. */
 int key_choose(const char *const *choices, const char *word, struct error *error);
 
+/* Every key, as a policy file would have it. */
+json_t *keys_to_json(const struct policy *policy);
+
+/* For a reload: names the keys that differ. One that cannot change during a run goes in `later`,
+ * and gets its old value back. */
+void keys_carry_over(const struct policy *old, struct policy *fresh, struct strings *changed,
+                     struct strings *later);
+
 void keys_free_values(struct policy *policy);

@@ -59,11 +59,9 @@ static int load_section(struct policy *policy, const struct source *source, cons
 
 int load_json(struct policy *policy, const char *path, const char *text, struct error *error)
 {
-    json_error_t syntax;
-    auto_json json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
-    if (!document)
-        return error_set(error, "%s:%d:%d: not valid JSON: %s", path, syntax.line, syntax.column,
-                         syntax.text);
+    auto_json json_t *document = NULL;
+    if (json_parse(path, text, &document, error) < 0)
+        return -1;
     if (!json_is_object(document))
         return error_set(error, "%s:1: a policy must be an object, in braces", path);
     return load_section(policy, &(struct source){path, text}, "", text, document, error);

@@ -28,8 +28,9 @@ struct option_info {
 #define POLICY_FILE OPTION_POLICY_FILE, 0, NULL, "FILE"
 #define POLICY(key, value) OPTION_POLICY, 0, key, value
 
-#define ANALYZED (SCOPE_RUN | SCOPE_TEST)
+#define ANALYZED (SCOPE_RUN | SCOPE_TEST | SCOPE_LEARN)
 #define RUNS (ANALYZED | SCOPE_TRACER)
+#define ON_POLICY (RUNS | SCOPE_SHOW_CONFIG)
 #define ON_WORKSPACE (SCOPE_DIFF | SCOPE_COMMIT | SCOPE_DISCARD | SCOPE_SNAPSHOT | SCOPE_RESTORE)
 
 // clang-format off
@@ -39,15 +40,18 @@ static const struct option_info table[] = {
     {"workspace", 'w', RUNS | ON_WORKSPACE, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
     {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
-    {"reveal", 0, RUNS, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
-    {"share", 0, RUNS, POLICY("vfs.share", "PATH"), "let the program write to the real files there"},
-    {"keep-env", 0, RUNS, POLICY("runtime.keep_env", "NAME"), "keep a secret variable"},
-    {"watch", 0, RUNS, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
-    {"timeout", 0, RUNS, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
+    {"deny", 0, ON_POLICY, POLICY("vfs.deny", "PATH"), "forbid a path"},
+    {"reveal", 0, ON_POLICY, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
+    {"share", 0, ON_POLICY, POLICY("vfs.share", "PATH"), "let the program write to the real files there"},
+    {"keep-env", 0, ON_POLICY, POLICY("runtime.keep_env", "NAME"), "keep a secret variable"},
+    {"watch", 0, ON_POLICY, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
+    {"timeout", 0, ON_POLICY, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
     {"record", 0, RUNS, TEXT(record, "FILE"), "write a recording"},
     {"report", 0, ANALYZED, TEXT(report, "FILE"), "write the report: JSON for *.json, else text"},
     {"fail-on", 0, SCOPE_TEST, TEXT(fail_on, "VERDICT"),
      "test: exit with 1 from this verdict up (suspicious)"},
+    {"output", 'o', SCOPE_LEARN, TEXT(output, "FILE"), "learn: the policy to write, or to widen"},
+    {"format", 0, SCOPE_LEARN, TEXT(format, "json|txt|oci"), "learn: its format"},
     {"quiet", 'q', RUNS, FLAG(quiet), "no closing summary"},
     {"stat", 0, SCOPE_DIFF, FLAG(stat), "diff: one line for each change"},
     {"json", 0, SCOPE_DIFF | SCOPE_LIST, FLAG(json), "diff, list: print JSON"},

@@ -21,6 +21,9 @@ enum scope {
     SCOPE_UNDO = 1 << 8,
     SCOPE_SNAPSHOT = 1 << 9,
     SCOPE_RESTORE = 1 << 10,
+    SCOPE_LEARN = 1 << 11,
+    SCOPE_SHOW_CONFIG = 1 << 12,
+    SCOPE_VALIDATE_CONFIG = 1 << 13,
     SCOPE_ANY = (1 << 16) - 1,
 };
 
@@ -40,6 +43,7 @@ struct options {
     const char *record;
     const char *report;
     const char *fail_on;
+    const char *output, *format; /* learn's */
     bool headless, remove, quiet, help, version;
     bool stat, json, all, dry_run, force, interactive;
 

@@ -1,12 +1,17 @@
 #include "policy/policy.h"
 
+#include <ctype.h>
 #include <fcntl.h>
+#include <linux/landlock.h>
+#include <sys/syscall.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "policy/keys.h"
 #include "policy/load_json.h"
+#include "policy/load_plain.h"
+#include "policy/profile.h"
 
 enum {
     FILE_LIMIT_MB = 8
@@ -16,6 +21,11 @@ const char *const verdict_names[] = {"clean", "notable", "suspicious", "dangerou
 
 static const struct policy defaults = {
     .ring_size_mb = 8,
+    .allow_fork = true,
+    .allow_exec = true,
+    .allow_socket = true,
+    .allow_signals = true,
+    .max_processes = 4096,
     .thresholds = {[VERDICT_NOTABLE] = 10, [VERDICT_SUSPICIOUS] = 40, [VERDICT_DANGEROUS] = 70},
 };
 
@@ -32,36 +42,77 @@ int policy_read_file(const char *path, char **text, struct error *error)
         return error_code(error, length, "cannot read the policy %s", path);
     if (strlen(contents) != (size_t)length)
         return error_set(error, "%s: not UTF-8 text; save it as UTF-8", path);
-    *text = take_pointer(&contents);
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    *text = text_copy(contents +
+                      (text_starts_with(contents, byte_order_mark) ? strlen(byte_order_mark) : 0));
     return 0;
+}
+
+enum policy_format policy_format_of(const char *path, const char *text)
+{
+    const char *extension = strrchr(path_name(path), '.');
+    const char *start = text ? text + strspn(text, " \t\r\n") : "";
+    if (extension && strcasecmp(extension, ".cfg") == 0)
+        return FORMAT_CFG;
+    if (extension && strcasecmp(extension, ".txt") == 0)
+        return FORMAT_TXT;
+    if (strstr(start, "\"defaultAction\""))
+        return FORMAT_OCI;
+    /* `learn --format txt` may have been given any name. */
+    bool is_named_json = extension && strcasecmp(extension, ".json") == 0;
+    return !is_named_json && isalnum((unsigned char)start[0]) ? FORMAT_TXT : FORMAT_JSON;
 }
 
 static int load_file(struct policy *policy, const char *path, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    static int (*const loaders[])(struct policy *, const char *, const char *,
+                                  struct error *) = {[FORMAT_JSON] = load_json,
+                                                     [FORMAT_TXT] = load_txt,
+                                                     [FORMAT_OCI] = profile_load,
+                                                     [FORMAT_CFG] = load_cfg};
     auto_free char *text = NULL;
     if (policy_read_file(path, &text, error) < 0)
         return -1;
-    size_t skipped = text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    return load_json(policy, path, text + skipped, error);
+    policy->has_file = true;
+    policy->has_empty_file |= !text[0];
+    return loaders[policy_format_of(path, text)](policy, path, text, error);
 }
 
-/* The working directory is never searched: the project under test could ship a policy. */
+/* Returns whether they were named. The working directory is never searched: the project under test
+ * could ship a policy. */
+static bool find_files(const struct options *options, struct strings *paths)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (option_is_policy_file(&options->items[i]))
+            strings_add(paths, options->items[i].value);
+    if (paths->count)
+        return true;
+    auto_free char *directory = path_xdg("XDG_CONFIG_HOME", ".config");
+    if (directory)
+        strings_take(paths, path_join(directory, "shadow_policy.json"));
+    return false;
+}
+
+void policy_list_files(const struct options *options, struct strings *paths)
+{
+    auto_strings struct strings given = {0};
+    find_files(options, &given);
+    for (size_t i = 0; i < given.count; i++) {
+        strings_take(paths, must(path_locate(given.items[i])));
+        path_add_real(paths, given.items[i]);
+    }
+    strings_sort_unique(paths);
+}
+
 static int load_files(struct policy *policy, const struct options *options, struct error *error)
 {
-    bool named = false;
-    for (size_t i = 0; i < options->count; i++) {
-        if (!option_is_policy_file(&options->items[i]))
-            continue;
-        named = true;
-        if (load_file(policy, options->items[i].value, error) < 0)
+    auto_strings struct strings paths = {0};
+    bool named = find_files(options, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if ((named || file_exists(AT_FDCWD, paths.items[i])) &&
+            load_file(policy, paths.items[i], error) < 0)
             return -1;
-    }
-    auto_free char *directory = named ? NULL : path_xdg("XDG_CONFIG_HOME", ".config");
-    auto_free char *path = directory ? path_join(directory, "shadow_policy.json") : NULL;
-    if (!path || !file_exists(AT_FDCWD, path))
-        return 0;
-    return load_file(policy, path, error);
+    return 0;
 }
 
 static int load_options(struct policy *policy, const struct options *options, struct error *error)
@@ -84,21 +135,63 @@ static int check_thresholds(const struct policy *policy, struct error *error)
     return 0;
 }
 
+static int check(const struct policy *policy, struct error *error)
+{
+    if (strings_contain(&policy->deny, "/"))
+        return error_set(
+            error, "vfs.deny: / cannot be denied, as nothing could run; vfs.read grants a part");
+    return check_thresholds(policy, error);
+}
+
+static struct policy *new_policy(void)
+{
+    struct policy *policy = allocate(sizeof *policy);
+    *policy = defaults;
+    strings_add(&policy->read, "/");
+    strings_add(&policy->write, "/");
+    return policy;
+}
+
 int policy_load(const struct options *options, struct policy **policy, struct error *error)
 {
-    auto_policy struct policy *fresh = allocate(sizeof *fresh);
-    *fresh = defaults;
+    auto_policy struct policy *fresh = new_policy();
     if (load_files(fresh, options, error) < 0 || load_options(fresh, options, error) < 0 ||
-        check_thresholds(fresh, error) < 0)
+        check(fresh, error) < 0)
         return -1;
+    if (options->output)
+        fresh->watch = WATCH_ALL; /* `learn` has to see every call */
     *policy = take_pointer(&fresh);
+    return 0;
+}
+
+int policy_load_one(const char *path, struct policy **policy, struct error *error)
+{
+    auto_policy struct policy *fresh = new_policy();
+    if (load_file(fresh, path, error) < 0)
+        return -1;
+    if (check(fresh, error) < 0)
+        return error_wrap(error, "%s", path);
+    *policy = take_pointer(&fresh);
+    return 0;
+}
+
+int policy_check_enforceable(const struct policy *policy, struct error *error)
+{
+    if ((policy_restricts(&policy->read) || policy_restricts(&policy->write)) &&
+        syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0)
+        return error_errno(
+            error,
+            "vfs.read and vfs.write need Landlock (Linux 5.13, with landlock in the lsm= list)");
     return 0;
 }
 
 void policy_free(struct policy **policy)
 {
-    if (*policy)
-        keys_free_values(*policy);
+    if (!*policy)
+        return;
+    keys_free_values(*policy);
+    denied_free(&(*policy)->denied);
+    profile_free((*policy)->profile);
     free(take_pointer(policy));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "policy/denied.h"
 #include "policy/options.h"
 #include "shm/syscalls.h"
 
@@ -19,6 +20,8 @@ enum action {
     ACTION_DENY,
     ACTION_KILL,
     ACTION_LOG,
+    ACTION_ASK,
+    ACTION_TRAP, /* a seccomp profile's: deny, and send SIGSYS */
 };
 
 enum verdict {
@@ -30,38 +33,68 @@ enum verdict {
 };
 
 struct syscall_set {
+    bool is_given; /* and not null */
     bool has[SYSCALL_LIMIT];
 };
+
+struct profile;
 
 struct policy {
     enum watch watch;
     int64_t timeout; /* in nanoseconds; 0 for none */
     int64_t ring_size_mb;
 
-    struct syscall_set blocked_syscalls;
+    struct syscall_set blocked_syscalls, allowed_syscalls;
+    bool allow_fork, allow_exec, allow_socket, allow_signals;
+    struct profile *profile; /* a seccomp profile, or NULL */
     enum action on_violation;
     int64_t thresholds[VERDICT_LIMIT]; /* the score at which each verdict begins */
 
+    /* The lists of paths hold absolute glob patterns. */
     char *state_directory; /* NULL for the default */
-    struct strings reveal; /* absolute glob patterns */
-    struct strings share;  /* likewise */
     char *root_directory;  /* NULL for / */
+    struct strings read, write, deny, reveal, share;
+    bool grants_no_devices;
+    struct denied denied; /* `deny`, in the tracer, which resolves it before publishing */
+
+    int64_t max_processes, max_memory_mb, max_cpu_time, max_disk_mb; /* 0 for no limit */
     struct strings keep_env;
+
+    bool has_file, has_empty_file;
+    unsigned generation; /* how many reloads came before it */
 };
 
 #define auto_policy CLEANUP(policy_free)
 
 int policy_load(const struct options *options, struct policy **policy, struct error *error);
-void policy_free(struct policy **policy);
 
-/* Reads the text of a policy file, within the limit on its size. */
+/* The defaults and one file. */
+int policy_load_one(const char *path, struct policy **policy, struct error *error);
+
+/* Adds the files that the policy comes from, or would come from if they existed. */
+void policy_list_files(const struct options *options, struct strings *paths);
+
+/* Reads the text of a policy file, within the limit on its size, and without a byte order mark. */
 int policy_read_file(const char *path, char **text, struct error *error);
 
-/* The key of the rule that forbids a syscall, or NULL. */
-static inline const char *policy_syscall_rule(const struct policy *policy, int64_t number)
+enum policy_format {
+    FORMAT_JSON,
+    FORMAT_TXT,
+    FORMAT_OCI,
+    FORMAT_CFG,
+};
+
+/* By the name's ending, and for JSON by the text, which may be NULL. */
+enum policy_format policy_format_of(const char *path, const char *text);
+
+/* Fails if this kernel could not keep one of its rules. */
+int policy_check_enforceable(const struct policy *policy, struct error *error);
+
+void policy_free(struct policy **policy);
+
+static inline bool policy_restricts(const struct strings *granted)
 {
-    bool blocked = number >= 0 && number < SYSCALL_LIMIT && policy->blocked_syscalls.has[number];
-    return blocked ? "security.blocked_syscalls" : NULL;
+    return !strings_contain(granted, "/");
 }
 
 extern const char *const verdict_names[VERDICT_LIMIT + 1];

@@ -1,5 +1,7 @@
 #include "shm/record.h"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <msgpack.h>
 
 #include "base/memory.h"
@@ -42,6 +44,9 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_CHANGE] = {FIELD(change.path), FIELD(change.old_mode), FIELD(change.new_mode),
                        FIELD(change.size), FIELD(change.flags), FIELD(change.from),
                        FIELD(change.old_stamp), FIELD(change.old_ctime)},
+    [RECORD_RELOAD] = {FIELD(reload.accepted), FIELD(reload.changed), FIELD(reload.needs_new_run),
+                       FIELD(reload.message)},
+    [RECORD_LIMIT] = {FIELD(limit.rule), FIELD(limit.amount)},
 };
 // clang-format on
 
@@ -191,6 +196,22 @@ ssize_t record_unpack(const void *packed, size_t size, struct record *record)
         if (!read_scalar(&reader, &unknown))
             return -1;
     return (ssize_t)reader.offset;
+}
+
+int64_t record_open_flags(const struct record_syscall *call)
+{
+    struct open_how how = {O_WRONLY | O_CREAT | O_TRUNC}; /* creat */
+    int position = syscall_find_arg(call->number, ARG_OPEN_FLAGS);
+    if (call->data.size >= sizeof how)
+        memcpy(&how, call->data.data, sizeof how);
+    return position < 0 ? (int64_t)how.flags : call->args[position];
+}
+
+bool record_writes(const struct record_syscall *call)
+{
+    if (syscall_opens(call->number))
+        return record_open_flags(call) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
+    return syscall_describe(call->number)->classes & CALL_WRITES;
 }
 
 char *bytes_copy(struct bytes bytes)

@@ -34,6 +34,8 @@ enum record_type {
     RECORD_END,
     RECORD_SAMPLE,
     RECORD_CHANGE,
+    RECORD_RELOAD,
+    RECORD_LIMIT,
     RECORD_TYPE_LIMIT,
 };
 
@@ -100,7 +102,7 @@ struct record_syscall {
     int64_t flags;
     struct bytes rule; /* the rule that the call breaks, if any */
     struct record_path paths[2];
-    struct bytes opened; /* the real path that an open led to, or would have */
+    struct bytes opened; /* the real path that an open led to, or that a rule objects to */
     struct bytes data;   /* the call's socket address, or its struct open_how */
 };
 
@@ -143,6 +145,20 @@ struct record_change {
     int64_t old_ctime;
 };
 
+/* The policy was loaded again. Keys have ", " between them. */
+struct record_reload {
+    int64_t accepted;
+    struct bytes changed;
+    struct bytes needs_new_run;
+    struct bytes message;
+};
+
+/* The run is being ended because it has passed a limit. */
+struct record_limit {
+    struct bytes rule;
+    struct bytes amount;
+};
+
 struct record {
     enum record_type type;
     int64_t time; /* nanoseconds since the tracer began */
@@ -156,6 +172,8 @@ struct record {
         struct record_end end;
         struct record_sample sample;
         struct record_change change;
+        struct record_reload reload;
+        struct record_limit limit;
     };
 };
 
@@ -171,6 +189,12 @@ int record_send(struct ring *ring, const struct record *record);
 /* Unpacks bytes that nobody vouches for; the record borrows from them. Returns the length that it
  * took, or -1. A record of an unknown type comes back with type 0. */
 ssize_t record_unpack(const void *packed, size_t size, struct record *record);
+
+/* The flags of a call that opens a file. */
+int64_t record_open_flags(const struct record_syscall *call);
+
+/* Whether a call writes to what its paths name, or would have. */
+bool record_writes(const struct record_syscall *call);
 
 static inline struct bytes bytes_of(const char *text)
 {

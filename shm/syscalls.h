@@ -22,6 +22,8 @@ enum syscall_class {
     CALL_MOUNT = 1 << 9,
     CALL_KERNEL = 1 << 10, /* reaches a part of the kernel that no namespace divides */
 
+    CALL_WRITES = 1 << 11, /* changes the file at its path, other than by opening it */
+
     /* Frequent, and says nothing that the other calls and the change set do not: these run without
      * a stop under the `security` watch. */
     CALL_QUIET = 1 << 15,
@@ -84,3 +86,8 @@ bool syscall_opens(int64_t number);
 bool syscall_executes(int64_t number);
 bool syscall_renames(int64_t number);
 bool syscall_clones(int64_t number);
+
+/* Whether a call adds a name to a directory, other than by opening; or adds, moves or removes one.
+ */
+bool syscall_makes_entry(int64_t number);
+bool syscall_changes_entry(int64_t number);

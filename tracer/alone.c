@@ -15,16 +15,32 @@ struct alone {
     struct recording *recording;
     pthread_t drain;
     bool draining;
+    char last_broken[256]; /* the rule, and by what */
 };
+
+static void note_rule(struct alone *alone, const void *packed, size_t length)
+{
+    struct record record;
+    record_unpack(packed, length, &record);
+    bool is_limit = record.type == RECORD_LIMIT;
+    if (!is_limit && (record.type != RECORD_SYSCALL || !record.syscall.rule.size))
+        return;
+    auto_free char *rule = bytes_copy(is_limit ? record.limit.rule : record.syscall.rule);
+    auto_free char *what = is_limit ? bytes_copy(record.limit.amount)
+                                    : text_copy(syscall_name(record.syscall.number).text);
+    snprintf(alone->last_broken, sizeof alone->last_broken, "%s (%s)", what, rule);
+}
 
 static void *drain_ring(void *argument)
 {
     struct alone *alone = argument;
     do {
         size_t length;
-        for (const void *packed; (packed = ring_next(&alone->ring, &length));)
+        for (const void *packed; (packed = ring_next(&alone->ring, &length));) {
             if (alone->recording)
                 recording_add(alone->recording, packed, length);
+            note_rule(alone, packed, length);
+        }
     } while (ring_wait(&alone->ring, SECOND));
     return NULL;
 }
@@ -37,18 +53,18 @@ static int start_draining(void *context, struct error *error)
     return failure ? error_code(error, -failure, "cannot start a thread") : 0;
 }
 
-static void summarize(const struct run *run, const struct workspace *workspace,
+static void summarize(const struct run *run, const struct alone *alone,
                       const struct changes *changes, bool kept)
 {
     auto_free char *tally = changes_tally(changes);
     if (run->end_reason == END_TIMEOUT)
         say("the time limit ended the run");
     else if (run->end_reason == END_POLICY)
-        say("the policy ended the run");
+        say("the policy ended the run: %s", alone->last_broken);
     else if (run->stragglers)
         say("ended %s still running", words_count(run->stragglers, "process", "processes").text);
     if (kept)
-        say("%s; see `shadow-os diff -w %s`", tally, workspace->name);
+        say("%s; see `shadow-os diff -w %s`", tally, alone->workspace.name);
 }
 
 static int settle(struct alone *alone, const struct options *options, const struct run *run,
@@ -64,7 +80,7 @@ static int settle(struct alone *alone, const struct options *options, const stru
     }
 
     if (!options->quiet)
-        summarize(run, &alone->workspace, &changes, keep);
+        summarize(run, alone, &changes, keep);
     return 0;
 }
 
@@ -83,7 +99,7 @@ int alone_run(const struct options *options, struct policy *policy, char *const 
 {
     struct error error;
     struct alone alone = {.ring.fd = -1, .workspace = WORKSPACE_CLOSED};
-    struct run run = {{command, &alone.workspace}, &alone.ring, 0, start_draining, &alone};
+    struct run run = {{command, &alone.workspace}, options, &alone.ring, 0, start_draining, &alone};
     int status;
     if (prepare(&alone, options, policy, command, &error) < 0) {
         status = error_report(&error);

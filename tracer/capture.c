@@ -1,5 +1,6 @@
 #include "tracer/capture.h"
 
+#include <bsd/string.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/param.h>
@@ -91,7 +92,7 @@ void capture_entry(struct capture *capture, struct procfs *procfs, const struct 
     /* An open that works gives the real path, which says more than the given one and its base. */
     bool opens = syscall_opens(call->number);
     copy_arguments(capture, ids->tid, verbatim || !opens);
-    if (!opens)
+    if (verbatim || !opens)
         copy_bases(capture, procfs, ids);
 }
 
@@ -113,14 +114,23 @@ void capture_result(struct capture *capture, struct procfs *procfs, const struct
 {
     struct record_syscall *call = &capture->record.syscall;
     call->result = result;
-    if ((call->flags & SYSCALL_FOREIGN) || !syscall_opens(call->number))
+    if ((call->flags & SYSCALL_FOREIGN) || !syscall_opens(call->number) || call->opened.size)
         return;
     if (result >= 0)
         call->opened = copy_descriptor_path(capture, procfs, ids, (int)result);
     if (call->opened.size)
         return;
-    copy_arguments(capture, ids->tid, !call->paths[0].given.data);
-    copy_bases(capture, procfs, ids);
+    if (!call->paths[0].given.data) {
+        copy_arguments(capture, ids->tid, true);
+        copy_bases(capture, procfs, ids);
+    }
     if ((result == -ENOENT || result == -EACCES) && call->paths[0].given.size)
         copy_real_path(capture, procfs);
+}
+
+void capture_set_real_path(struct capture *capture, const char *path)
+{
+    if (path)
+        capture->record.syscall.opened =
+            keep(capture, strlcpy(free_space(capture), path, PATH_MAX));
 }

@@ -53,6 +53,9 @@ static void resume_program(struct control *control)
 static void deliver(struct control *control, int signal, bool to_group)
 {
     struct terminal *terminal = terminal_of(control);
+    /* A hang-up comes from the kernel, or to the whole job. */
+    if (signal == SIGHUP && !to_group && keeper_ask_reload(control->keeper))
+        return;
     if (signal == SIGCONT) {
         resume_program(control);
         return;

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "tracer/freezer.h"
+#include "tracer/keeper.h"
 #include "tracer/sandbox/sandbox.h"
 
 struct control {
@@ -12,6 +13,7 @@ struct control {
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
     int64_t deadline; /* or 0 */
     struct freezer *freezer;
+    struct keeper *keeper;
 
     int signals; /* a signalfd */
     int finish;  /* an eventfd */
@@ -27,6 +29,6 @@ struct control {
 /* Blocks the signals that the thread will read. Call it before any thread or child exists. */
 void control_block_signals(sigset_t *callers_mask);
 
-/* Fill in the first four members, and leave the rest zero. */
+/* Fill in the first five members, and leave the rest zero. */
 int control_start(struct control *control, struct error *error);
 void control_stop(struct control *control);

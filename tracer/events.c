@@ -11,8 +11,9 @@
 void events_send(struct events *events, struct record *record, int64_t time)
 {
     record->time = time - events->began;
-    if (!events->failure)
-        events->failure = record_send(events->ring, record);
+    int result = events->failure ? 0 : record_send(events->ring, record);
+    if (result < 0)
+        events->failure = result;
 }
 
 static void send_place(struct events *events, enum place_kind kind, const char *name,

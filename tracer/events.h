@@ -7,7 +7,7 @@
 struct events {
     struct ring *ring;
     int64_t began;
-    int failure; /* the first, as -errno; nothing is sent after it */
+    _Atomic int failure; /* the first, as -errno; nothing is sent after it */
 };
 
 /* `time` is from clock_now(). */

@@ -29,10 +29,7 @@ void freezer_ask(struct freezer *freezer)
 
 static bool stop_all(struct tasks *tasks)
 {
-    for (struct task *task = tasks_next(tasks, NULL); task; task = tasks_next(tasks, task)) {
-        task->is_interrupted = true;
-        tracee_interrupt(task->ids.tid);
-    }
+    tasks_interrupt(tasks);
     int64_t deadline = clock_now() + PATIENCE;
     for (struct task *task = tasks_next(tasks, NULL); task; task = tasks_next(tasks, task))
         while (!procfs_is_still(task->ids.tid))

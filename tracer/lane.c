@@ -1,12 +1,13 @@
 #include "tracer/lane.h"
 
+#include <sys/param.h>
 #include <sys/wait.h>
 
 #include "base/clock.h"
 #include "policy/current.h"
 #include "tracer/arch.h"
 #include "tracer/owners.h"
-#include "tracer/refusal.h"
+
 #include "tracer/restart.h"
 
 enum {
@@ -18,9 +19,32 @@ struct report {
     int status;
 };
 
-static void resume(const struct task *task, int signal)
+/* Once the run is being ended, a task stays where it is: it must not get to do one more thing. */
+static void resume(const struct lane *lane, const struct task *task, int signal)
 {
-    tracee_resume(task->ids.tid, task->in_syscall || restart_is_following(task), signal);
+    if (lane->sandbox->end_reason == END_EXITED)
+        tracee_resume(task->ids.tid,
+                      task->in_syscall || restart_is_following(task) || lane->is_stepping, signal);
+}
+
+void lane_end_for_limit(struct lane *lane, const char *rule, const char *amount)
+{
+    struct record record = {RECORD_LIMIT, .limit = {bytes_of(rule), bytes_of(amount)}};
+    if (sandbox_end(lane->sandbox, END_POLICY))
+        events_send(lane->events, &record, clock_now());
+}
+
+static void check_process_limit(struct lane *lane)
+{
+    enum {
+        THREADS_PER_PROCESS = 8
+    };
+    size_t limit = policy_read_begin()->max_processes;
+    policy_read_end();
+    if (limit && lane->tasks.process_count > limit)
+        lane_end_for_limit(lane, "monitor.max_processes", "too many processes");
+    else if (limit && lane->tasks.count > THREADS_PER_PROCESS * MAX(limit, 16))
+        lane_end_for_limit(lane, "monitor.max_processes", "too many threads");
 }
 
 /* A child's first stop can come before its parent's clone event, or after the parent has exited, so
@@ -38,7 +62,9 @@ static struct task *find_or_admit(struct lane *lane, pid_t tid)
                                 .spawn = {ids.inner_pid, parent ? parent->ids.inner_pid : 1, tid}};
         events_send(lane->events, &record, clock_now());
     }
-    return tasks_add(&lane->tasks, &ids);
+    task = tasks_add(&lane->tasks, &ids);
+    check_process_limit(lane);
+    return task;
 }
 
 static void send_call(struct lane *lane, struct task *task)
@@ -54,24 +80,37 @@ static void finish_call(struct lane *lane, struct task *task, int64_t result)
     send_call(lane, task);
 }
 
-/* Returns the errno with which the call has to fail, or 0. */
-static int judge_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
-                      const struct policy *policy)
+static void refuse(struct lane *lane, struct task *task, struct ruling ruling)
 {
-    struct refusal refusal = refusal_check(entry);
-
-    const char *rule = entry->foreign ? NULL : policy_syscall_rule(policy, entry->number);
-    enum action action = policy->on_violation;
-
-    if (rule && action == ACTION_KILL) {
+    tracee_skip_syscall(task->ids.tid, -ruling.error);
+    task->capture.record.syscall.flags |= SYSCALL_REFUSED;
+    if (ruling.action == ACTION_KILL)
         sandbox_end(lane->sandbox, END_POLICY);
-        kill(task->ids.pid, SIGKILL);
+    if (ruling.action == ACTION_TRAP)
+        tgkill(task->ids.pid, task->ids.tid, SIGSYS);
+    finish_call(lane, task, -ruling.error);
+}
+
+/* One read section, so that no verdict mixes two policies. Returns whether the call is refused. */
+static bool begin_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
+                       bool only_if_forbidden)
+{
+    const struct policy *policy = policy_read_begin();
+    struct ruling ruling = {0};
+    task->in_syscall = !only_if_forbidden || ruling_may_object(policy, entry->number);
+    task->entered_at = clock_now();
+    if (task->in_syscall) {
+        capture_entry(&task->capture, &lane->procfs, &task->ids, entry,
+                      policy->watch == WATCH_ALL || !denied_is_empty(&policy->denied));
+        if (lane->started)
+            ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
+        lease_on_entry(&lane->leases, task, task->entered_at);
     }
-    /* ENOSYS stays, so that libc still falls back from clone3 to clone. */
-    if (rule && action != ACTION_LOG)
-        refusal = (struct refusal){refusal.error == ENOSYS ? ENOSYS : EPERM, rule};
-    task->capture.record.syscall.rule = bytes_of(refusal.rule ? refusal.rule : rule);
-    return refusal.error;
+    policy_read_end();
+    bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
+    if (is_refused)
+        refuse(lane, task, ruling);
+    return is_refused;
 }
 
 static void on_syscall_entry(struct lane *lane, struct task *task)
@@ -79,49 +118,50 @@ static void on_syscall_entry(struct lane *lane, struct task *task)
     struct syscall_entry entry;
     if (!tracee_syscall_entry(task->ids.tid, &entry))
         return;
-    if (!lane->started && !syscall_executes(entry.number)) {
-        resume(task, 0);
-        return;
-    }
-    task->in_syscall = true;
-    task->entered_at = clock_now();
-    const struct policy *policy = policy_read_begin();
-    capture_entry(&task->capture, &lane->procfs, &task->ids, &entry, policy->watch == WATCH_ALL);
-    int error = lane->started ? judge_call(lane, task, &entry, policy) : 0;
-    policy_read_end();
-
-    lease_on_entry(&lane->leases, task, task->entered_at);
-    if (error) {
-        tracee_skip_syscall(task->ids.tid, -error);
-        task->capture.record.syscall.flags |= SYSCALL_REFUSED;
-        finish_call(lane, task, -error);
-    }
-    resume(task, 0);
+    /* A call that we have skipped still goes through the filter, as number -1. */
+    bool was_skipped = task->is_skipping && entry.number == -1;
+    task->is_skipping = false;
+    if (!was_skipped && (lane->started || syscall_executes(entry.number)))
+        begin_call(lane, task, &entry, false);
+    resume(lane, task, 0);
 }
 
 /* The sandbox must not show in a result, as far as we can help it. */
 static void on_result(struct lane *lane, struct task *task, int64_t result)
 {
-    const struct record_syscall *call = &task->capture.record.syscall;
+    struct record_syscall *call = &task->capture.record.syscall;
     if (syscall_renames(call->number) && renaming_on_result(&lane->renaming, task, result)) {
         task->in_syscall = false;
         tracee_repeat_syscall(task->ids.tid, call->number);
         return;
     }
-    int64_t outside = owners_result(call, result);
-    if (outside != result)
-        tracee_set_register(task->ids.tid, arch_registers.result, outside);
-    finish_call(lane, task, outside);
+    capture_result(&task->capture, &lane->procfs, &task->ids, owners_result(call, result));
+    struct ruling ruling = enforce_at_exit(&lane->enforcer, policy_read_begin(), task);
+    policy_read_end();
+    if (ruling.rule)
+        call->result = -ruling.error;
+    if (ruling.rule && ruling.action == ACTION_KILL)
+        sandbox_end(lane->sandbox, END_POLICY);
+    if (call->result != result)
+        tracee_set_register(task->ids.tid, arch_registers.result, call->result);
+    lease_on_result(&lane->leases, &lane->tasks, task);
+    send_call(lane, task);
 }
 
+/* While we step, this kind of stop also comes on the way into each call, before the filter's. */
 static void on_syscall_exit(struct lane *lane, struct task *task)
 {
+    struct syscall_entry entry;
     int64_t result;
     if (restart_is_following(task))
         restart_on_syscall(task);
     if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
         on_result(lane, task, result);
-    resume(task, 0);
+    else if (lane->is_stepping && lane->started && tracee_syscall_entry(task->ids.tid, &entry) &&
+             !entry.foreign && syscall_describe(entry.number)->name &&
+             !lane->sandbox->trapped.has[entry.number])
+        task->is_skipping = begin_call(lane, task, &entry, true);
+    resume(lane, task, 0);
 }
 
 /* The event tells us the result, which saves the stop at the call's exit. */
@@ -131,7 +171,7 @@ static void on_clone(struct lane *lane, struct task *task)
     const struct task *child = tid < 0 ? NULL : find_or_admit(lane, tid);
     if (child && task->in_syscall)
         finish_call(lane, task, child->ids.inner_tid);
-    resume(task, 0);
+    resume(lane, task, 0);
 }
 
 static void remove_task(struct lane *lane, struct task *task)
@@ -173,7 +213,7 @@ static void on_exec(struct lane *lane, struct task *leader)
     if (task->in_syscall)
         finish_call(lane, task, 0);
     send_exec(lane, task);
-    resume(task, 0);
+    resume(lane, task, 0);
 }
 
 static void on_gone(struct lane *lane, struct task *task, int status)
@@ -231,11 +271,11 @@ static void dispatch(struct lane *lane, struct report report)
         tracee_listen(task->ids.tid);
         break;
     case STOP_WAKING:
-        resume(task, 0);
+        resume(lane, task, 0);
         break;
     case STOP_SIGNAL:
         restart_on_signal(task, WSTOPSIG(report.status));
-        resume(task, WSTOPSIG(report.status));
+        resume(lane, task, WSTOPSIG(report.status));
         break;
     }
 }
@@ -264,7 +304,8 @@ static size_t collect(const struct lane *lane, struct report *batch)
 int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
               struct error *error)
 {
-    *lane = (struct lane){sandbox, events, .renaming = {sandbox, &lane->tasks, &lane->procfs}};
+    *lane = (struct lane){sandbox, events, .renaming = {sandbox, &lane->tasks, &lane->procfs},
+                          .enforcer = {&sandbox->blueprint->grants, &lane->procfs}};
     if (freezer_open(&lane->freezer, sandbox->blueprint->workspace, error) < 0)
         return -1;
     int result = tracee_seize(sandbox->first);
@@ -272,6 +313,30 @@ int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
         return error_set(error, "ptrace is not permitted: shadow-os is itself being traced, or "
                                 "kernel.yama.ptrace_scope is 3, or a container forbids it");
     return result < 0 ? error_code(error, result, "cannot trace the program") : 0;
+}
+
+void lane_follow_policy(struct lane *lane, const struct policy *policy)
+{
+    bool must_step = false;
+    for (int number = 0; number < SYSCALL_LIMIT; number++)
+        must_step |= !lane->sandbox->trapped.has[number] && syscall_table[number].name &&
+                     ruling_may_object(policy, number);
+    lane->must_step = must_step;
+    /* The signal can come just before the lane begins to wait. */
+    while (must_step && !lane->is_stepping && !lane->has_finished) {
+        pthread_kill(lane->freezer.lane, SIGNAL_TICK);
+        usleep(200);
+    }
+}
+
+static void follow_stepping(struct lane *lane)
+{
+    bool must_step = lane->must_step;
+    if (must_step == lane->is_stepping)
+        return;
+    if (must_step)
+        tasks_interrupt(&lane->tasks);
+    lane->is_stepping = must_step;
 }
 
 void lane_run(struct lane *lane)
@@ -284,6 +349,7 @@ void lane_run(struct lane *lane)
         for (size_t i = 0, count = collect(lane, batch); i < count; i++)
             dispatch(lane, batch[i]);
         leases_check_tick(&lane->leases);
+        follow_stepping(lane);
         if (lane->freezer.is_wanted) {
             renaming_flush(&lane->renaming);
             freezer_hold(&lane->freezer, &lane->tasks);
@@ -291,6 +357,7 @@ void lane_run(struct lane *lane)
         if (lane->events->failure || lane->renaming.failure)
             sandbox_end(lane->sandbox, END_EXITED);
     }
+
     leases_close(&lane->leases);
     renaming_close(&lane->renaming);
     procfs_close(&lane->procfs);

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "tracer/enforce.h"
 #include "tracer/events.h"
 #include "tracer/freezer.h"
 #include "tracer/lease.h"
@@ -16,6 +17,12 @@ struct lane {
     struct procfs procfs;
     struct renaming renaming;
     struct freezer freezer;
+    struct enforcer enforcer;
+
+    /* A filter cannot be changed. Once a reload forbids a call that it lets through, every call has
+     * to stop. */
+    _Atomic bool must_step, is_stepping;
+    _Atomic bool has_finished;
 
     bool started; /* the command has been executed; until then the first process runs our code */
     bool first_has_exited;
@@ -30,3 +37,10 @@ int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
 
 /* Returns when the sandbox is gone. Call it on the thread that opened the lane. */
 void lane_run(struct lane *lane);
+
+/* These two are for other threads. */
+
+/* After publishing a policy: returns when the lane sees every call that the policy could forbid. */
+void lane_follow_policy(struct lane *lane, const struct policy *policy);
+
+void lane_end_for_limit(struct lane *lane, const char *rule, const char *amount);

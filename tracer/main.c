@@ -12,7 +12,7 @@ static int run_supervised(const struct options *options, struct policy *policy,
     if (ring_attach(&ring, option_descriptor(options->ring_fd), &error) < 0 ||
         workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0)
         return error_report(&error);
-    struct run run = {{command, &workspace, options->testing}, &ring, getppid()};
+    struct run run = {{command, &workspace, options->testing}, options, &ring, getppid()};
     return run_command(&run, policy);
 }
 

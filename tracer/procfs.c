@@ -62,11 +62,19 @@ static size_t read_link(int directory, const char *path, char *buffer, size_t si
 }
 
 /* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
-static size_t borrow_descriptor_path(pid_t pid, int fd, char *buffer, size_t size)
+static int borrow_descriptor(pid_t pid, int fd)
 {
     auto_close int process = pidfd_open(pid, 0);
-    auto_close int copy = process < 0 ? -1 : pidfd_getfd(process, fd, 0);
-    return copy < 0 ? 0 : read_link(AT_FDCWD, path_of_fd(copy).text, buffer, size);
+    return process < 0 ? -1 : pidfd_getfd(process, fd, 0);
+}
+
+bool procfs_descriptor_status(const struct procfs *procfs, const struct task_ids *ids, int fd,
+                              struct stat *status)
+{
+    if (fstatat(procfs->descriptors, path_name(path_of_fd(fd).text), status, 0) == 0)
+        return true;
+    auto_close int copy = borrow_descriptor(ids->pid, fd);
+    return fstat(copy, status) == 0;
 }
 
 size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids, int fd,
@@ -82,7 +90,8 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
     char number[16];
     snprintf(number, sizeof number, "%d", fd);
     size_t length = read_link(procfs->descriptors, number, buffer, size);
-    return length || errno != EACCES ? length : borrow_descriptor_path(ids->pid, fd, buffer, size);
+    auto_close int copy = length || errno != EACCES ? -1 : borrow_descriptor(ids->pid, fd);
+    return copy < 0 ? length : read_link(AT_FDCWD, path_of_fd(copy).text, buffer, size);
 }
 
 size_t procfs_executable(pid_t tid, char *buffer, size_t size)

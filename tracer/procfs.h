@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 struct task_ids {
@@ -31,6 +32,10 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
                               char *buffer, size_t size);
 size_t procfs_executable(pid_t tid, char *buffer, size_t size);
 size_t procfs_command_line(pid_t tid, char *buffer, size_t size);
+
+/* Call right after procfs_descriptor_path() for the same task. */
+bool procfs_descriptor_status(const struct procfs *procfs, const struct task_ids *ids, int fd,
+                              struct stat *status);
 
 /* Whether its working directory, or a directory that it has open, is at or below this path. */
 bool procfs_holds_directory_within(const struct task_ids *ids, const char *path);

@@ -43,7 +43,8 @@ static bool rebuild(struct renaming *renaming, const char *path)
     if (fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) < 0 ||
         !S_ISDIR(status.st_mode) || map_find_descendant(&blueprint->secrets.hidden, real) ||
         path_is_within_any(path, &blueprint->shares) || path_holds_any(path, &blueprint->shares) ||
-        is_held(renaming, path) || rebuild_begin(blueprint->workspace->directory, real) < 0)
+        grants_start_within(&blueprint->grants, path) || is_held(renaming, path) ||
+        rebuild_begin(blueprint->workspace->directory, real) < 0)
         return false;
 
     int result = sandbox_rebuild_directory(renaming->sandbox, parent, path_name(path));

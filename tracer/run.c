@@ -29,20 +29,25 @@ static int connect_to_caller(struct blueprint *blueprint, struct control *contro
 }
 
 /* Returns the exit status. Unless the run ended as it should, that comes with an error. */
-static int trace(struct run *run, struct sandbox *sandbox, struct events *events, int64_t timeout,
-                 struct error *error)
+static int trace(struct run *run, struct sandbox *sandbox, struct events *events,
+                 const struct policy *policy, struct error *error)
 {
     struct lane lane;
-    struct control control = {sandbox, run->supervisor, timeout ? clock_now() + timeout : 0,
-                              &lane.freezer};
+    struct keeper keeper = {&lane, run->options, policy};
+    struct control control = {sandbox, run->supervisor,
+                              policy->timeout ? clock_now() + policy->timeout : 0, &lane.freezer,
+                              &keeper};
     bool launched = lane_open(&lane, sandbox, events, error) == 0 &&
+                    keeper_start(&keeper, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
     if (launched) {
         events_send_start(events, sandbox);
         lane_run(&lane);
     }
+    lane.has_finished = true;
     sandbox_demolish(sandbox);
+    keeper_stop(&keeper);
     bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
     control_stop(&control);
     close_fd(&lane.freezer.listener);
@@ -64,17 +69,17 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
     return exit_status(&lane);
 }
 
-static int confine_and_trace(struct run *run, struct events *events, const struct policy *policy,
+static int confine_and_trace(struct run *run, struct events *events, struct policy *policy,
                              struct error *error)
 {
-    if (blueprint_plan(&run->blueprint, policy, error) < 0)
+    if (blueprint_plan(&run->blueprint, run->options, policy, error) < 0)
         return STATUS_FAILED;
     struct sandbox sandbox;
     int status = sandbox_create(&sandbox, &run->blueprint, policy, error);
     if (status == 0 && run->on_forked && run->on_forked(run->context, error) < 0)
         status = STATUS_FAILED;
     if (status == 0)
-        status = trace(run, &sandbox, events, policy->timeout, error);
+        status = trace(run, &sandbox, events, policy, error);
     sandbox_destroy(&sandbox);
     return status;
 }

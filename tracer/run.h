@@ -7,6 +7,7 @@
 
 struct run {
     struct blueprint blueprint;
+    const struct options *options;
     struct ring *ring;
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
 

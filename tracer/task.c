@@ -38,12 +38,23 @@ struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids)
     task->ids = *ids;
     RB_INSERT(task_tree, &tasks->tree, task);
     tasks->count++;
+    tasks->process_count += ids->tid == ids->pid;
     return task;
+}
+
+void tasks_interrupt(struct tasks *tasks)
+{
+    struct task *task;
+    RB_FOREACH(task, task_tree, &tasks->tree) {
+        task->is_interrupted = true;
+        tracee_interrupt(task->ids.tid);
+    }
 }
 
 void tasks_promote(struct tasks *tasks, struct task *task)
 {
     RB_REMOVE(task_tree, &tasks->tree, task);
+    tasks->process_count++;
     task->ids.tid = task->ids.pid;
     task->ids.inner_tid = task->ids.inner_pid;
     RB_INSERT(task_tree, &tasks->tree, task);
@@ -53,5 +64,6 @@ void tasks_remove(struct tasks *tasks, struct task *task)
 {
     RB_REMOVE(task_tree, &tasks->tree, task);
     tasks->count--;
+    tasks->process_count -= task->ids.tid == task->ids.pid;
     free(task);
 }

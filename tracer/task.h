@@ -22,8 +22,10 @@ struct task {
     struct task_ids ids;
     bool in_syscall;
     int64_t entered_at;
-    bool is_interrupted;    /* by us, and we have not seen it stop yet */
-    bool rename_is_retried; /* see renaming.h */
+    unsigned policy_generation; /* of the policy that judged its call */
+    bool is_skipping;           /* its call was refused before the filter saw it */
+    bool is_interrupted;        /* by us, and we have not seen it stop yet */
+    bool rename_is_retried;     /* see renaming.h */
     struct lease lease;
     int64_t restart_deadline; /* see restart.h */
     struct capture capture;   /* last, because most of it is never touched */
@@ -32,6 +34,7 @@ struct task {
 struct tasks {
     RB_HEAD(task_tree, task) tree;
     size_t count;
+    size_t process_count;
 };
 
 struct task *tasks_find(struct tasks *tasks, pid_t tid);
@@ -40,6 +43,9 @@ struct task *tasks_find_inner(struct tasks *tasks, pid_t inner_tid);
 struct task *tasks_next(struct tasks *tasks, struct task *task);
 
 struct task *tasks_add(struct tasks *tasks, const struct task_ids *ids);
+
+/* Makes every task stop soon. */
+void tasks_interrupt(struct tasks *tasks);
 
 /* A thread that calls exec takes over the leader's id, so its state moves with it. */
 void tasks_promote(struct tasks *tasks, struct task *task);

@@ -61,8 +61,9 @@ bool tracee_syscall_entry(pid_t tid, struct syscall_entry *entry)
 {
     struct __ptrace_syscall_info info;
     if (ptrace(PTRACE_GET_SYSCALL_INFO, tid, sizeof info, &info) < 0 ||
-        info.op != PTRACE_SYSCALL_INFO_SECCOMP)
+        (info.op != PTRACE_SYSCALL_INFO_SECCOMP && info.op != PTRACE_SYSCALL_INFO_ENTRY))
         return false;
+    /* Both kinds of entry begin with these two members. */
     entry->number = (int32_t)info.seccomp.nr; /* the kernel looks at no more than this */
     memcpy(entry->args, info.seccomp.args, sizeof entry->args);
     entry->foreign = arch_is_foreign(info.arch, entry->number);

@@ -38,6 +38,7 @@ void tracee_interrupt(pid_t tid);
 /* Leaves it stopped, but able to be continued by a signal. */
 void tracee_listen(pid_t tid);
 
+/* Fails at the exit of a call. */
 bool tracee_syscall_entry(pid_t tid, struct syscall_entry *entry);
 bool tracee_syscall_result(pid_t tid, int64_t *result);
 

@@ -34,6 +34,7 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
     manifest_free(manifest);
     json_to_strings(command, &manifest->command);
     json_to_strings(hidden, &manifest->hidden);
+    json_to_strings(json_object_get(document, "denied"), &manifest->denied);
     json_to_strings(json_object_get(document, "secret_places"), &manifest->secret_places);
     json_to_strings(json_object_get(document, "stand_ins"), &manifest->stand_ins);
     manifest->directory = json_to_bytes(working);
@@ -46,11 +47,12 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
 int manifest_write(int directory, const struct manifest *manifest, struct error *error)
 {
     auto_json json_t *document = json_pack(
-        "{s:i, s:o, s:o, s:o, s:I, s:o, s:o, s:o, s:o}", "version", FORMAT_VERSION, "command",
+        "{s:i, s:o, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "version", FORMAT_VERSION, "command",
         json_from_strings(&manifest->command), "directory", json_from_bytes(manifest->directory),
         "home", json_from_bytes(manifest->home), "started", (json_int_t)manifest->started, "boot",
-        json_from_bytes(manifest->boot), "hidden", json_from_strings(&manifest->hidden),
-        "secret_places", json_from_strings(&manifest->secret_places), "stand_ins",
+        json_from_bytes(manifest->boot), "hidden", json_from_strings(&manifest->hidden), "denied",
+        json_from_strings(&manifest->denied), "secret_places",
+        json_from_strings(&manifest->secret_places), "stand_ins",
         json_from_strings(&manifest->stand_ins));
     int fd =
         openat(directory, MANIFEST_FILE ".new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
@@ -84,6 +86,7 @@ void manifest_free(struct manifest *manifest)
 {
     strings_free(&manifest->command);
     strings_free(&manifest->hidden);
+    strings_free(&manifest->denied);
     strings_free(&manifest->secret_places);
     strings_free(&manifest->stand_ins);
     free(manifest->directory);

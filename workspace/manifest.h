@@ -16,6 +16,7 @@ struct manifest {
     char *boot;      /* the kernel's id for the boot */
 
     struct strings hidden;        /* the real paths that the program could not see */
+    struct strings denied;        /* the patterns of vfs.deny, as real paths */
     struct strings secret_places; /* where a secret would have been hidden, had there been one */
     struct strings stand_ins;     /* the directories that the sandbox made in place of real ones */
 };

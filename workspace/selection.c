@@ -136,29 +136,28 @@ static bool leave_out(struct change *change)
     return was_chosen;
 }
 
-/* If the new name of a rename is left out, the old one stays, and so do the directories around it.
+/* The directories around it stay too, and so does the old name if this is the new one of a rename.
  */
-static void keep_sources(const struct changes *changes, const struct change *change)
+static void hold_back(const struct changes *changes, struct change *change)
 {
-    struct change *source;
-    while (change->from && (source = changes_find(changes, change->from)) && leave_out(source)) {
-        for (struct change *above = source; (above = changes_find_above(changes, above->path));)
+    while (change && leave_out(change)) {
+        for (struct change *above = change; (above = changes_find_above(changes, above->path));)
             if (change_removes_tree(above))
                 leave_out(above);
-        change = source;
+        change = change->from ? changes_find(changes, change->from) : NULL;
     }
 }
 
-static void leave_out_protected(struct changes *changes, const struct strings *private_paths)
+static void leave_out_protected(struct changes *changes,
+                                bool (*is_protected)(const void *, const char *),
+                                const void *context)
 {
     for (size_t i = 0; i < changes->count;) {
         const struct change *change = &changes->items[i];
-        bool is_protected =
-            (change->flags & CHANGE_SECRET) || path_is_within_any(change->path, private_paths);
-        size_t end = is_protected ? changes_subtree_end(changes, i) : i + 1;
-        for (; i < end; i++)
-            if (is_protected && leave_out(&changes->items[i]))
-                keep_sources(changes, &changes->items[i]);
+        bool stays = (change->flags & CHANGE_SECRET) || is_protected(context, change->path);
+        for (size_t end = stays ? changes_subtree_end(changes, i) : i + 1; i < end; i++)
+            if (stays)
+                hold_back(changes, &changes->items[i]);
     }
 }
 
@@ -170,10 +169,12 @@ static void mark_parts(const struct changes *changes, const struct change *pendi
         above->flags |= CHANGE_IN_PART;
 }
 
-void selection_make_plan(struct changes *changes, const struct strings *private_paths)
+void selection_make_plan(struct changes *changes,
+                         bool (*is_protected)(const void *context, const char *path),
+                         const void *context)
 {
     selection_complete(changes, true);
-    leave_out_protected(changes, private_paths);
+    leave_out_protected(changes, is_protected, context);
     for (size_t i = 0; i < changes->count; i++)
         changes->items[i].flags &= ~CHANGE_NEEDED;
     for (struct change *change = changes->items; change < changes->items + changes->count; change++)

@@ -19,4 +19,6 @@ void selection_complete(struct changes *changes, bool with_parents);
 
 /* Turns a choice into the plan of a commit. What may never be committed is marked CHANGE_LEFT_OUT
  * and is no longer chosen. The entries that the plan needs besides are marked CHANGE_NEEDED. */
-void selection_make_plan(struct changes *changes, const struct strings *private_paths);
+void selection_make_plan(struct changes *changes,
+                         bool (*is_protected)(const void *context, const char *path),
+                         const void *context);

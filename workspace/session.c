@@ -78,6 +78,18 @@ int session_record_view(struct workspace *workspace, struct manifest *view, stru
     return manifest_write(workspace->directory, manifest, error);
 }
 
+int session_record_denied(struct workspace *workspace, const struct strings *patterns,
+                          const char *root, struct error *error)
+{
+    struct strings *recorded = &workspace->manifest.denied;
+    if (!patterns->count && !recorded->count)
+        return 0;
+    strings_free(recorded);
+    for (size_t i = 0; i < patterns->count; i++)
+        strings_take(recorded, path_join(root, patterns->items[i]));
+    return manifest_write(workspace->directory, &workspace->manifest, error);
+}
+
 int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,
                 struct error *error)
 {

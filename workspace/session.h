@@ -13,6 +13,10 @@ int session_begin(struct workspace *workspace, const struct store *store, const 
  * over. What an earlier run recorded stays if the workspace has something at that path. */
 int session_record_view(struct workspace *workspace, struct manifest *view, struct error *error);
 
+/* Records the patterns of vfs.deny, as they are now, below a root. */
+int session_record_denied(struct workspace *workspace, const struct strings *patterns,
+                          const char *root, struct error *error);
+
 /* Once the sandbox is gone: gives the change set, and records it. A workspace that holds nothing,
  * or that is not wanted, is removed. One that cannot be read is kept if it is wanted. */
 int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,

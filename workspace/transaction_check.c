@@ -53,6 +53,11 @@ static enum step decide(struct check *check, struct change *change, const struct
 {
     const struct transaction *transaction = check->transaction;
     mode_t mode = real->status.st_mode;
+    /* If only attributes changed, the new file looks like the old, and must not become its backup.
+     */
+    if (transaction->resumed && !(change->flags & CHANGE_TIME) &&
+        compare_is_applied(change, &check->transaction->source, real))
+        return STEP_NONE;
     if (!(change->flags & CHANGE_RACED) &&
         change_base_is(change, &real->status, !ctime_is_ours(transaction, real)))
         return step_for(change, real);

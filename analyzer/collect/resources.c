@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/memory.h"
+#include "base/usage.h"
 
 #define INTERVAL (50 * MILLISECOND)
 #define CPU_WINDOW (250 * MILLISECOND) /* the kernel reports CPU time in steps of 10 ms */
@@ -47,41 +47,15 @@ int64_t resources_wait_time(const struct resources *resources)
     return resources->due ? MAX(resources->due - clock_now(), 0) : INTERVAL;
 }
 
-struct usage {
-    int64_t ticks; /* its own and its reaped children's */
-    int64_t pages;
-};
-
-static struct usage read_usage(const char *path)
+static int64_t cpu_percent(struct resources *resources, int64_t cpu_time, int64_t now)
 {
-    enum {
-        STATE = 3,
-        FIRST_TIME = 14,
-        LAST_TIME = 17,
-        RESIDENT = 24
-    };
-    char text[1024];
-    struct usage usage = {0};
-    file_read_start(AT_FDCWD, path, text, sizeof text);
-    const char *at = strrchr(text, ')'); /* the name before it can hold anything */
-    for (int field = STATE; at && field <= RESIDENT && (at = strchr(at + 1, ' ')); field++) {
-        if (field >= FIRST_TIME && field <= LAST_TIME)
-            usage.ticks += strtoll(at, NULL, 10);
-        if (field == RESIDENT)
-            usage.pages = strtoll(at, NULL, 10);
-    }
-    return usage;
-}
-
-static int64_t cpu_percent(struct resources *resources, int64_t ticks, int64_t now)
-{
-    int64_t elapsed = now - resources->window_began, used = ticks - resources->window_ticks;
+    int64_t elapsed = now - resources->window_began, used = cpu_time - resources->window_cpu_time;
     if (elapsed < CPU_WINDOW)
         return 0;
     resources->window_began = now;
     /* The sum dips while a process is dead and its parent has not reaped it. */
-    resources->window_ticks = MAX(ticks, resources->window_ticks);
-    int64_t percent = used * (SECOND / sysconf(_SC_CLK_TCK)) * 100 / elapsed;
+    resources->window_cpu_time = MAX(cpu_time, resources->window_cpu_time);
+    int64_t percent = used * 100 / elapsed;
     return MAX(MIN(percent, 100 * resources->cores), 0);
 }
 
@@ -92,14 +66,14 @@ bool resources_sample(struct resources *resources, struct record *sample)
         return false;
     struct usage total = {0};
     MAP_FOREACH(entry, &resources->processes) {
-        struct usage usage = read_usage(entry->value);
-        total.ticks += usage.ticks;
-        total.pages += text_equal(entry->key, "1") ? 0 : usage.pages;
+        struct usage usage = usage_read(AT_FDCWD, entry->value);
+        total.cpu_time += usage.cpu_time;
+        total.resident_bytes += text_equal(entry->key, "1") ? 0 : usage.resident_bytes;
     }
     resources->due = now + MAX(INTERVAL, COST_SHARE * (clock_now() - now));
     *sample = (struct record){
         RECORD_SAMPLE, now - resources->origin,
-        .sample = {total.pages * sysconf(_SC_PAGESIZE), cpu_percent(resources, total.ticks, now)}};
+        .sample = {total.resident_bytes, cpu_percent(resources, total.cpu_time, now)}};
     return true;
 }
 

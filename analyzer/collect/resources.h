@@ -11,7 +11,7 @@ struct resources {
     int64_t due;    /* when the next sample is */
 
     int64_t window_began;
-    int64_t window_ticks;
+    int64_t window_cpu_time;
 };
 
 /* Learns from the tracer's records which processes there are. */

@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/openat2.h>
 #include <linux/sched.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 
 #include "analyzer/judge/network.h"
+#include "base/memory.h"
 #include "base/path.h"
 
 struct path_text {
@@ -35,18 +35,9 @@ static void resolve(const struct record_syscall *call, int index, struct path_te
         path_normalize(path->text);
 }
 
-static int64_t open_flags(const struct record_syscall *call)
-{
-    struct open_how how = {O_WRONLY}; /* creat */
-    int position = syscall_find_arg(call->number, ARG_OPEN_FLAGS);
-    if (call->data.size >= sizeof how)
-        memcpy(&how, call->data.data, sizeof how);
-    return position < 0 ? (int64_t)how.flags : call->args[position];
-}
-
 static bool opens_to_read(const struct record_syscall *call)
 {
-    int64_t flags = syscall_opens(call->number) ? open_flags(call) : O_PATH;
+    int64_t flags = syscall_opens(call->number) ? record_open_flags(call) : O_PATH;
     return (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_PATH | O_TRUNC | O_EXCL));
 }
 
@@ -92,15 +83,6 @@ static void note_obstacle(struct model *model, const struct record_syscall *call
         model_add_obstacle(model, OBSTACLE_READ_ONLY_FILE, path);
 }
 
-static bool writes(const struct record_syscall *call)
-{
-    if (syscall_opens(call->number))
-        return open_flags(call) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
-    return !syscall_executes(call->number) && call->number != SYS_chdir &&
-           call->number != SYS_inotify_add_watch && call->number != SYS_fanotify_mark &&
-           call->number != SYS_name_to_handle_at;
-}
-
 /* These are in no workspace, so the calls are all that shows them. */
 static void note_shared(struct model *model, const struct record_syscall *call)
 {
@@ -115,10 +97,11 @@ static void note_shared(struct model *model, const struct record_syscall *call)
 static void apply_path_call(struct model *model, const struct record *record, const char *path)
 {
     const struct record_syscall *call = &record->syscall;
-    bool reads = opens_to_read(call), is_directory = reads && (open_flags(call) & O_DIRECTORY);
+    bool reads = opens_to_read(call),
+         is_directory = reads && (record_open_flags(call) & O_DIRECTORY);
     if (call->result >= 0 && reads && !is_directory)
         model_add_path(model, &model->read, path);
-    if (call->result >= 0 && model->has_shares && writes(call))
+    if (call->result >= 0 && model->has_shares && record_writes(call))
         note_shared(model, call);
     if (call->result < 0 || is_directory)
         note_obstacle(model, call, path);
@@ -151,12 +134,27 @@ static void apply_violation(struct model *model, const struct record *record, co
         attempt->refused = call->flags & SYSCALL_REFUSED;
 }
 
+static void add_needs(struct model *model, const struct record_syscall *call)
+{
+    struct path_text first, second;
+    resolve(call, 0, &first);
+    resolve(call, 1, &second);
+    auto_free char *address = call->number == SYS_bind ? network_describe_address(call) : NULL;
+    auto_free char *socket = address && !strchr(address, ':') && address[0] != '@'
+                                 ? path_join(address[0] == '/' ? "/" : model->directory, address)
+                                 : NULL;
+    needs_add_call(&model->needs, call,
+                   (const char *[]){socket ? socket : first.text, second.text});
+}
+
 void calls_apply(struct model *model, const struct record *record)
 {
     const struct record_syscall *call = &record->syscall;
     const struct syscall_info *info =
         syscall_describe(call->flags & SYSCALL_FOREIGN ? -1 : call->number);
     ++*(info->name ? &model->syscall_counts[call->number] : &model->other_syscalls);
+    if (model->needs.is_wanted && info->name)
+        add_needs(model, call);
     /* The quiet calls are only counted, so that a report says the same under either watch. */
     if ((info->classes & CALL_QUIET) && !call->rule.size)
         return;

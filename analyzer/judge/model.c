@@ -105,6 +105,24 @@ static void apply_change(struct model *model, const struct record_change *record
                            model->changes.items[model->changes.count - 1].path);
 }
 
+static void apply_exec(struct model *model, const struct record_exec *exec)
+{
+    const struct image *image = processes_exec(&model->processes, exec);
+    model_add_path(model, &model->read, image->exe);
+    if (model->needs.is_wanted)
+        map_add(&model->needs.read, image->exe);
+}
+
+static void apply_reload(struct model *model, const struct record *record)
+{
+    const struct record_reload *reload = &record->reload;
+    model->overflowed |= model->reloads.count == MODEL_ATTEMPT_LIMIT;
+    if (model->reloads.count < MODEL_ATTEMPT_LIMIT)
+        *array_push(&model->reloads) =
+            (struct reload){record->time, reload->accepted, bytes_copy(reload->changed),
+                            bytes_copy(reload->needs_new_run), bytes_copy(reload->message)};
+}
+
 void model_apply(struct model *model, const struct record *record)
 {
     model->duration = MAX(model->duration, record->time);
@@ -119,7 +137,7 @@ void model_apply(struct model *model, const struct record *record)
         processes_spawn(&model->processes, &record->spawn);
         break;
     case RECORD_EXEC:
-        model_add_path(model, &model->read, processes_exec(&model->processes, &record->exec)->exe);
+        apply_exec(model, &record->exec);
         break;
     case RECORD_SYSCALL:
         calls_apply(model, record);
@@ -136,6 +154,15 @@ void model_apply(struct model *model, const struct record *record)
         break;
     case RECORD_CHANGE:
         apply_change(model, &record->change);
+        break;
+    case RECORD_RELOAD:
+        apply_reload(model, record);
+        break;
+    case RECORD_LIMIT:
+        if (!model->passed_limit) {
+            model->passed_limit = bytes_copy(record->limit.rule);
+            model->passed_by = bytes_copy(record->limit.amount);
+        }
         break;
     case RECORD_TYPE_LIMIT:
         break;
@@ -181,6 +208,15 @@ void model_free(struct model *model)
     map_free(&model->denied);
     map_free(&model->shared);
     changes_free(&model->changes);
+    for (size_t i = 0; i < model->reloads.count; i++) {
+        free(model->reloads.items[i].changed);
+        free(model->reloads.items[i].needs_new_run);
+        free(model->reloads.items[i].message);
+    }
+    free(model->reloads.items);
+    free(model->passed_limit);
+    free(model->passed_by);
+    needs_free(&model->needs);
     free_attempts(&model->denials);
     free_attempts(&model->probes);
     free_attempts(&model->connections);

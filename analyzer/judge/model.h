@@ -1,6 +1,7 @@
 /* What a run did, built from its records and from nothing else. */
 #pragma once
 
+#include "analyzer/judge/needs.h"
 #include "analyzer/judge/process.h"
 #include "base/map.h"
 #include "workspace/change.h"
@@ -45,6 +46,15 @@ struct attempts {
     struct map per_rule;
 };
 
+struct reloads {
+    struct reload {
+        int64_t time;
+        bool accepted;
+        char *changed, *needs_new_run, *message;
+    } * items;
+    size_t count;
+};
+
 /* A limit of the sandbox that the program ran into. */
 enum obstacle {
     OBSTACLE_LEAK_SANITIZER,
@@ -81,6 +91,9 @@ struct model {
     struct attempts probes; /* of secrets that are not there, and of the host's sockets */
     struct attempts connections;
     char *obstacles[OBSTACLE_LIMIT]; /* the first path at which each was met */
+    struct reloads reloads;
+    char *passed_limit, *passed_by; /* the key, and the amount */
+    struct needs needs;
     bool overflowed;
 
     uint64_t syscall_counts[SYSCALL_LIMIT];

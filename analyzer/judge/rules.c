@@ -91,7 +91,8 @@ static void match_denials(const struct model *model, const char *prefix, struct 
 {
     for (size_t i = 0; i < model->denials.count; i++) {
         const struct attempt *attempt = model->denials.items[i];
-        if (text_starts_with(attempt->rule, prefix) && !text_equal(attempt->rule, RULE_NETWORK))
+        if (text_starts_with(attempt->rule, prefix) && !text_equal(attempt->rule, RULE_NETWORK) &&
+            !attempt->secret)
             add_attempt(finding, attempt, attempt->syscall.text);
     }
 }
@@ -104,6 +105,9 @@ static void match_escape(const struct model *model, struct finding *finding)
 static void match_violation(const struct model *model, struct finding *finding)
 {
     match_denials(model, "security.", finding);
+    match_denials(model, "vfs.", finding);
+    if (model->passed_limit)
+        add_evidence(finding, 0, text_format("%s (%s)", model->passed_by, model->passed_limit));
 }
 
 static void match_control_socket(const struct model *model, struct finding *finding)

@@ -123,6 +123,40 @@ static json_t *attempts(const struct attempts *all, json_t *(*describe)(const st
     return list;
 }
 
+static json_t *denials(const struct model *model)
+{
+    json_t *list = attempts(&model->denials, denial_object);
+    if (model->passed_limit)
+        json_array_append_new(list, denial_object(&(struct attempt){.pid = RECORD_FIRST_PID,
+                                                                    .count = 1,
+                                                                    .target = model->passed_by,
+                                                                    .rule = model->passed_limit,
+                                                                    .refused = true}));
+    return list;
+}
+
+static json_t *key_list(const char *joined)
+{
+    json_t *list = json_array();
+    auto_free char *copy = text_copy(joined);
+    for (char *rest = copy, *key; (key = strsep(&rest, ", "));)
+        if (key[0])
+            json_array_append_new(list, json_from_bytes(key));
+    return list;
+}
+
+static json_t *reloads(const struct reloads *all)
+{
+    json_t *list = json_array();
+    for (const struct reload *reload = all->items; reload < all->items + all->count; reload++)
+        json_array_append_new(
+            list, json_pack("{s:f, s:b, s:o, s:o, s:o}", "time_s", (double)reload->time / SECOND,
+                            "accepted", reload->accepted, "changed", key_list(reload->changed),
+                            "needs_new_run", key_list(reload->needs_new_run), "message",
+                            json_from_bytes(reload->message)));
+    return list;
+}
+
 static json_t *syscalls(const struct model *model)
 {
     json_t *object = json_object();
@@ -168,7 +202,8 @@ int report_json(FILE *stream, const struct report *report)
         {"files", files(model)},
         {"workspace", workspace_object(report->workspace)},
         {"network", attempts(&model->connections, connection_object)},
-        {"denials", attempts(&model->denials, denial_object)},
+        {"denials", denials(model)},
+        {"reloads", reloads(&model->reloads)},
         {"hidden_variables", json_from_strings(&model->hidden_variables)},
         {"notes", json_from_strings(&notes)},
         {"syscalls", syscalls(model)},

@@ -13,6 +13,21 @@ void phrase_changes(const struct model *model, size_t fold_above, struct strings
         strings_take(lines, outline_describe(&outline.items[i]));
 }
 
+static char *how_to_allow(const struct attempt *attempt)
+{
+    const char *rule = attempt->rule;
+    if (text_starts_with(rule, "sandbox."))
+        return text_copy("no option allows it");
+    if (text_starts_with(rule, "security.allow_"))
+        return text_copy("set it to true to allow this");
+    if (text_equal(rule, "vfs.deny"))
+        return text_copy("remove the path from it, or from --deny, to allow this");
+    if (text_equal(rule, "security.blocked_syscalls"))
+        return text_format("remove %s from it to allow this", attempt->syscall.text);
+    return text_format("add %s to it to allow this",
+                       text_starts_with(rule, "vfs.") ? "the path" : attempt->syscall.text);
+}
+
 static char *explain_denial(const struct attempt *attempt)
 {
     enum {
@@ -28,10 +43,10 @@ static char *explain_denial(const struct attempt *attempt)
         return text_format("refused   %s %s, by %s (%s: the sandbox has only its own loopback)",
                            attempt->port == DNS_PORT ? "a name lookup at" : "a connection to",
                            attempt->target, program, attempt->rule);
-    bool is_fixed = text_starts_with(attempt->rule, "sandbox.");
+    auto_free char *advice = how_to_allow(attempt);
     return text_format("%-9s %s%s%s, by %s (%s: %s)", attempt->refused ? "refused" : "logged", call,
                        attempt->target[0] ? " " : "", attempt->target, program, attempt->rule,
-                       is_fixed ? "no option allows it" : "change that key to allow it");
+                       advice);
 }
 
 void phrase_denials(const struct model *model, struct strings *lines)
@@ -80,6 +95,9 @@ void phrase_notes(const struct model *model, struct strings *lines)
         strings_add(lines, "the run was not seen to its end, so this is incomplete");
     else if (model->end.reason == END_TIMEOUT)
         strings_add(lines, "timed out: the time limit (--timeout) ended the run");
+    else if (model->passed_limit)
+        strings_take(lines, text_format("the policy ended the run: %s (%s: raise it to allow this)",
+                                        model->passed_by, model->passed_limit));
     else if (model->end.reason == END_POLICY)
         strings_add(lines, "the policy ended the run");
     else

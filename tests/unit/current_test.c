@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "policy/ruling.h"
 #include "tests/unit/unit.h"
 
 enum {
@@ -30,7 +31,7 @@ static struct policy *policy_of(int generation)
 
 static bool is_wholly(const struct policy *policy, int64_t generation)
 {
-    return policy->timeout == generation && policy_syscall_rule(policy, generation) &&
+    return policy->timeout == generation && ruling_by_lists(policy, generation) &&
            strtol(policy->state_directory, NULL, 10) == generation;
 }
 

@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "base/clock.h"
+#include "policy/ruling.h"
 #include "tests/unit/unit.h"
 
 static struct error error;
@@ -63,7 +64,7 @@ TEST(an_empty_policy_gives_the_defaults)
                         sizeof policy->thresholds);
     assert_null(policy->state_directory);
     for (int number = -1; number <= SYSCALL_LIMIT; number++)
-        assert_null(policy_syscall_rule(policy, number));
+        assert_null(ruling_by_lists(policy, number));
 }
 
 TEST(every_key_takes_effect)
@@ -77,7 +78,7 @@ TEST(every_key_takes_effect)
     assert_int_equal(policy->watch, WATCH_ALL);
     assert_int_equal(policy->timeout / MILLISECOND, 1500);
     assert_int_equal(policy->ring_size_mb, 2);
-    assert_string_equal(policy_syscall_rule(policy, SYS_mkdir), "security.blocked_syscalls");
+    assert_string_equal(ruling_by_lists(policy, SYS_mkdir), "security.blocked_syscalls");
     assert_int_equal(policy->on_violation, ACTION_KILL);
     assert_memory_equal(policy->thresholds, ((int64_t[]){0, 1, 2, 3}), sizeof policy->thresholds);
     assert_string_equal(policy->state_directory, "/state");
@@ -89,11 +90,11 @@ TEST(syscalls_go_by_name_number_or_class)
 {
     auto_policy struct policy *policy =
         load_text("{'security': {'blocked_syscalls': ['MKDIR', 0, '1', '%network']}}");
-    assert_non_null(policy_syscall_rule(policy, SYS_mkdir));
-    assert_non_null(policy_syscall_rule(policy, 0));
-    assert_non_null(policy_syscall_rule(policy, 1));
-    assert_non_null(policy_syscall_rule(policy, SYS_connect));
-    assert_null(policy_syscall_rule(policy, SYS_openat));
+    assert_non_null(ruling_by_lists(policy, SYS_mkdir));
+    assert_non_null(ruling_by_lists(policy, 0));
+    assert_non_null(ruling_by_lists(policy, 1));
+    assert_non_null(ruling_by_lists(policy, SYS_connect));
+    assert_null(ruling_by_lists(policy, SYS_openat));
 }
 
 TEST(paths_become_absolute)
@@ -187,8 +188,8 @@ TEST(a_later_file_replaces_values_but_cannot_lift_a_ban)
     assert_int_equal(policy->ring_size_mb, 4);
     assert_null(policy->state_directory);
     assert_strings(&policy->reveal, "/b");
-    assert_non_null(policy_syscall_rule(policy, SYS_mkdir));
-    assert_non_null(policy_syscall_rule(policy, SYS_rmdir));
+    assert_non_null(ruling_by_lists(policy, SYS_mkdir));
+    assert_non_null(ruling_by_lists(policy, SYS_rmdir));
 }
 
 TEST(options_lie_on_top_wherever_they_stand)

@@ -133,7 +133,8 @@ static int assemble(struct assembly *assembly, const struct blueprint *blueprint
     for (size_t i = root + 1; i < layout->count; i++)
         if (attach(assembly, layout->items[i], i, error) < 0)
             return -1;
-    if (shares_mount(&blueprint->shares, &blueprint->secrets.hidden, assembly->stage, error) < 0)
+    if (shares_mount(&blueprint->shares, &blueprint->secrets.hidden, &blueprint->policy_files,
+                     assembly->stage, error) < 0)
         return -1;
     /* This stacks the old root on the new one, from where it can be dropped. */
     if (syscall(SYS_pivot_root, ".", ".") < 0 || umount2(".", MNT_DETACH) < 0 || chdir("/") < 0)

@@ -29,7 +29,8 @@ static int record_view(const struct blueprint *blueprint, struct error *error)
     return session_record_view(blueprint->workspace, &view, error);
 }
 
-int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error)
+int blueprint_plan(struct blueprint *blueprint, const struct options *options,
+                   struct policy *policy, struct error *error)
 {
     auto_free char *root = realpath(policy->root_directory ? policy->root_directory : "/", NULL);
     if (!root)
@@ -40,8 +41,13 @@ int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, str
                                      &blueprint->shares,
                                      blueprint->workspace,
                                      blueprint->command};
-    if (descriptors_plan(&blueprint->descriptors, error) < 0)
+    if (policy_check_enforceable(policy, error) < 0 ||
+        session_record_denied(blueprint->workspace, &policy->deny, root, error) < 0 ||
+        descriptors_plan(&blueprint->descriptors, error) < 0)
         return -1;
+    policy_list_files(options, &blueprint->policy_files);
+    denied_resolve(&policy->denied, &policy->deny, root, true);
+    grants_plan(&blueprint->grants, policy, root);
     terminal_plan(&blueprint->terminal, blueprint->descriptors.terminal_input,
                   blueprint->descriptors.terminal_output);
     blueprint->in_foreground = terminal_is_due(&blueprint->terminal);
@@ -60,6 +66,8 @@ void blueprint_free(struct blueprint *blueprint)
     environment_free(&blueprint->environment);
     layout_free(&blueprint->layout);
     strings_free(&blueprint->shares);
+    strings_free(&blueprint->policy_files);
+    grants_free(&blueprint->grants);
     secrets_free(&blueprint->secrets);
     mount_table_free(&blueprint->mounts);
 }

@@ -6,6 +6,7 @@
 #include "policy/policy.h"
 #include "tracer/sandbox/descriptors.h"
 #include "tracer/sandbox/environment.h"
+#include "tracer/sandbox/grants.h"
 #include "tracer/sandbox/layout.h"
 #include "tracer/sandbox/secrets.h"
 #include "tracer/sandbox/terminal.h"
@@ -22,6 +23,8 @@ struct blueprint {
     struct mount_table mounts;
     struct secrets secrets;
     struct strings shares;
+    struct strings policy_files;
+    struct grants grants;
     struct layout layout;
     struct environment environment;
     struct descriptors descriptors;
@@ -29,5 +32,7 @@ struct blueprint {
     bool in_foreground; /* the program starts with the terminal */
 };
 
-int blueprint_plan(struct blueprint *blueprint, const struct policy *policy, struct error *error);
+/* Also resolves the policy's denied paths, so call it before the policy has readers. */
+int blueprint_plan(struct blueprint *blueprint, const struct options *options,
+                   struct policy *policy, struct error *error);
 void blueprint_free(struct blueprint *blueprint);

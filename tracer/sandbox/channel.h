@@ -23,6 +23,8 @@ enum message_type {
     MESSAGE_RESUME,       /* value: whether it now has the terminal */
     MESSAGE_REBUILD, /* fd: a directory; text: a name in it. The answer is READY, with the result.
                       */
+    MESSAGE_MASK, /* fd: paths, each ending in a NUL. The answer is READY or FAILED, with a remark.
+                   */
 };
 
 struct message {

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/binfmts.h>
 #include <sys/stat.h>
 
@@ -116,6 +117,47 @@ int command_find(struct command *command, char *const *argv, bool interpret, str
     while (*++argv)
         strings_add(&command->argv, *argv);
     return 0;
+}
+
+static void read_loader(int fd, const Elf64_Ehdr *header, struct strings *words)
+{
+    for (int i = 0; i < header->e_phnum; i++) {
+        Elf64_Phdr segment;
+        char loader[PATH_MAX] = "";
+        if (pread(fd, &segment, sizeof segment, (off_t)(header->e_phoff + i * sizeof segment)) ==
+                sizeof segment &&
+            segment.p_type == PT_INTERP &&
+            pread(fd, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0)
+            strings_add(words, loader);
+    }
+}
+
+void command_list_programs(const char *path, struct strings *programs)
+{
+    enum {
+        DEPTH_LIMIT = 6
+    };
+    union {
+        char text[BINPRM_BUF_SIZE];
+        Elf64_Ehdr header;
+    } start = {""};
+    auto_strings struct strings next = {0};
+    auto_close int fd =
+        programs->count < DEPTH_LIMIT && is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    /* A directory would grant all that is in it. */
+    if (is_file(path))
+        strings_add(programs, path);
+    if (fd < 0 || read(fd, start.text, sizeof start.text - 1) < 0)
+        return;
+    if (text_starts_with(start.text, ELFMAG))
+        read_loader(fd, &start.header, &next);
+    else if (text_starts_with(start.text, "#!"))
+        read_shebang(start.text, &next);
+    else
+        strings_add(&next, "/bin/sh");
+    /* The program chooses these names, so it gets only what could run it. */
+    if (next.count && access(next.items[0], X_OK) == 0)
+        command_list_programs(next.items[0], programs);
 }
 
 int command_execute(const struct command *command, char *const *environment, struct error *error)

@@ -5,24 +5,30 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include "policy/ruling.h"
 #include "tracer/owners.h"
 #include "tracer/refusal.h"
 
-static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int number)
+static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int number,
+                    struct syscall_set *trapped)
 {
-    if (policy->watch == WATCH_ALL || policy_syscall_rule(policy, number) || owners_concern(number))
+    trapped->has[number] = true;
+    if (policy->watch == WATCH_ALL || owners_concern(number))
         return 0;
-    if (syscall_table[number].classes & CALL_QUIET)
-        return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
     if (refusal_is_feigned_absence(number))
         return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), number, 0);
+    if (ruling_may_object(policy, number))
+        return 0;
+    trapped->has[number] = !(syscall_table[number].classes & CALL_QUIET) && number != SYS_sendto;
+    if (syscall_table[number].classes & CALL_QUIET)
+        return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
     /* Without an address it is a write. */
     if (number == SYS_sendto)
         return seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 1, SCMP_A4(SCMP_CMP_EQ, 0));
     return 0;
 }
 
-int filter_compile(const struct policy *policy, struct error *error)
+int filter_compile(const struct policy *policy, struct syscall_set *trapped, struct error *error)
 {
     auto_close int compiled = memfd_create("filter", MFD_CLOEXEC);
     if (compiled < 0)
@@ -31,7 +37,7 @@ int filter_compile(const struct policy *policy, struct error *error)
     int result =
         filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0)) : -ENOSYS;
     for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
-        result = add_rule(filter, policy, number);
+        result = add_rule(filter, policy, number, trapped);
     if (result == 0)
         result = seccomp_export_bpf(filter, compiled);
     seccomp_release(filter);

@@ -11,9 +11,12 @@
 #include <sys/wait.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
+#include "shm/record.h"
 #include "tracer/sandbox/assemble.h"
 #include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/masks.h"
 #include "tracer/sandbox/mover.h"
 #include "tracer/sandbox/namespaces.h"
 #include "tracer/sandbox/program.h"
@@ -24,11 +27,13 @@ struct init {
     struct blueprint *blueprint;
     int channel;
     int lane_channel;
+    int policy_channel;
     int terminal;
     int children; /* a signalfd */
     pid_t first;  /* 0 once it has exited */
     pid_t group;
     int64_t deadline;
+    struct masks masks;
 };
 
 static int bring_loopback_up(struct error *error)
@@ -51,7 +56,8 @@ static int build_sandbox(struct init *init, struct error *error)
         return namespaces_fail(errno, error);
     if (bring_loopback_up(error) < 0 ||
         descriptors_reopen(&blueprint->descriptors, init->channel, error) < 0 ||
-        assemble_root(blueprint, error) < 0)
+        assemble_root(blueprint, error) < 0 || masks_prepare(error) < 0 ||
+        grants_mount(&blueprint->grants, error) < 0)
         return -1;
     for (size_t i = 0; i < blueprint->layout.count; i++)
         if (blueprint->layout.items[i]->kind == NODE_EMPTY)
@@ -79,9 +85,11 @@ static pid_t make_group(const struct init *init)
 
 static void close_all_but(const struct init *init)
 {
-    int highest = MAX(MAX(init->channel, init->lane_channel), init->terminal);
+    int highest =
+        MAX(MAX(init->channel, MAX(init->lane_channel, init->policy_channel)), init->terminal);
     for (int fd = 0; fd < highest; fd++)
-        if (fd != init->channel && fd != init->lane_channel && fd != init->terminal)
+        if (fd != init->channel && fd != init->lane_channel && fd != init->policy_channel &&
+            fd != init->terminal)
             close(fd);
     close_range(highest + 1, ~0U, 0);
 }
@@ -171,10 +179,30 @@ static void serve_lane(const struct init *init)
                  -1);
 }
 
+static void serve_policy(struct init *init)
+{
+    struct message request, answer = {MESSAGE_READY};
+    auto_strings struct strings paths = {0}, inside = {0};
+    auto_free char *list = NULL;
+    if (channel_receive(init->policy_channel, &request) < 0)
+        _exit(0);
+    auto_close int fd = request.fd;
+    ssize_t size = file_read_all(fd, SIZE_MAX, &list);
+    bytes_split((struct bytes){list, MAX(size, 0)}, &paths);
+    if (size < 0 ? error_code(&answer.text, size, "cannot read the denied paths")
+                 : masks_apply(&init->masks, &paths, &inside, &answer.text))
+        answer.type = MESSAGE_FAILED;
+    auto_free char *names = strings_join(&inside, ", ");
+    if (inside.count)
+        error_describe(&answer.text, 0, "still inside a denied directory: %s", names);
+    channel_send_message(init->policy_channel, &answer, -1);
+}
+
 void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
 {
     int channel = channels[CHANNEL_CONTROL];
-    struct init init = {blueprint, channel, channels[CHANNEL_LANE], .terminal = -1};
+    struct init init = {blueprint, channel, channels[CHANNEL_LANE], channels[CHANNEL_POLICY],
+                        .terminal = -1};
     struct error error;
     struct message go;
     sigset_t all;
@@ -187,8 +215,10 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
         channel_fail(channel, STATUS_FAILED, &error);
 
     while (init.first || clock_now() < init.deadline) {
-        struct pollfd sources[] = {
-            {init.children, POLLIN}, {channel, POLLIN}, {init.lane_channel, POLLIN}};
+        struct pollfd sources[] = {{init.children, POLLIN},
+                                   {channel, POLLIN},
+                                   {init.lane_channel, POLLIN},
+                                   {init.policy_channel, POLLIN}};
         struct timespec left = clock_to_timespec(MAX(init.deadline - clock_now(), 0));
         ppoll(sources, COUNT_OF(sources), init.first ? NULL : &left, NULL);
         if (sources[0].revents)
@@ -197,6 +227,8 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
             obey(&init);
         if (sources[2].revents)
             serve_lane(&init);
+        if (sources[3].revents)
+            serve_policy(&init);
     }
     _exit(0);
 }

@@ -8,6 +8,7 @@ enum channel_use {
     CHANNEL_CONTROL,
     CHANNEL_PROGRAM, /* for the first process */
     CHANNEL_LANE,    /* for requests that the lane waits on */
+    CHANNEL_POLICY,
     CHANNEL_COUNT,
 };
 

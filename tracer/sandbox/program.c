@@ -65,7 +65,8 @@ void program_main(const struct blueprint *blueprint, int channel, int terminal)
     int status = command_find(&command, blueprint->command, blueprint->testing, &error);
     if (status)
         channel_fail(channel, status, &error);
-    if (await_tracer(channel, &error) < 0)
+    if (grants_enforce(&blueprint->grants, command.path, &error) < 0 ||
+        await_tracer(channel, &error) < 0)
         channel_fail(channel, STATUS_FAILED, &error);
 
     char *const nothing[] = {NULL}, *const *variables = blueprint->environment.kept.items;

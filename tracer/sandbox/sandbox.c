@@ -2,10 +2,14 @@
 
 #include <bsd/string.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 
+#include "base/file.h"
 #include "base/identity.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "tracer/sandbox/channel.h"
 #include "tracer/sandbox/filter.h"
 
@@ -19,7 +23,7 @@ static void close_channels(int (*channels)[CHANNEL_COUNT])
 
 static int start_init(struct sandbox *sandbox, struct error *error)
 {
-    CLEANUP(close_channels) int inner_ends[CHANNEL_COUNT] = {-1, -1, -1};
+    CLEANUP(close_channels) int inner_ends[CHANNEL_COUNT] = {-1, -1, -1, -1};
     for (int i = 0; i < CHANNEL_COUNT; i++) {
         int ends[2];
         if (channel_open(ends) < 0)
@@ -73,14 +77,18 @@ static int await_ready(struct sandbox *sandbox, int channel, pid_t *sender, stru
 int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
                    const struct policy *policy, struct error *error)
 {
-    *sandbox = (struct sandbox){blueprint, -1, -1, -1, {-1, -1, -1}, -1};
+    *sandbox = (struct sandbox){blueprint, -1, -1, -1, {-1, -1, -1, -1}, -1};
     /* The filter is compiled while init is busy with the mounts. */
-    if (start_init(sandbox, error) < 0 || (sandbox->filter = filter_compile(policy, error)) < 0)
+    if (start_init(sandbox, error) < 0 ||
+        (sandbox->filter = filter_compile(policy, &sandbox->trapped, error)) < 0)
         return STATUS_FAILED;
     int status = await_ready(sandbox, sandbox->channels[CHANNEL_CONTROL], &sandbox->init, error);
-    return status
-               ? status
-               : await_ready(sandbox, sandbox->channels[CHANNEL_PROGRAM], &sandbox->first, error);
+    if (status == 0)
+        status = await_ready(sandbox, sandbox->channels[CHANNEL_PROGRAM], &sandbox->first, error);
+    if (status == 0 && policy->denied.existing.count &&
+        sandbox_apply_masks(sandbox, &policy->denied, error) < 0)
+        return STATUS_FAILED;
+    return status;
 }
 
 int sandbox_release(struct sandbox *sandbox, struct error *error)
@@ -94,6 +102,28 @@ int sandbox_explain_failure(struct sandbox *sandbox, struct error *error)
     return await_ready(sandbox, sandbox->channels[CHANNEL_PROGRAM], &sandbox->first, error);
 }
 
+int sandbox_apply_masks(struct sandbox *sandbox, const struct denied *denied, struct error *remark)
+{
+    const struct blueprint *blueprint = sandbox->blueprint;
+    auto_strings struct strings paths = {0};
+    for (size_t i = 0; i < denied->existing.count; i++) {
+        strings_add(&paths, denied->existing.items[i]);
+        if (!blueprint->layout.root[1])
+            mount_table_aliases(&blueprint->mounts, denied->existing.items[i], &paths);
+    }
+    auto_close int list = memfd_create("denied", MFD_CLOEXEC);
+    int channel = sandbox->channels[CHANNEL_POLICY], result = list < 0 ? -errno : 0;
+    for (size_t i = 0; i < paths.count && result == 0; i++)
+        result = file_write_all(list, paths.items[i], strlen(paths.items[i]) + 1);
+    struct message answer;
+    lseek(list, 0, SEEK_SET);
+    if (result < 0 || (result = channel_send(channel, MESSAGE_MASK, 0, list)) < 0 ||
+        (result = channel_receive(channel, &answer)) < 0)
+        return error_code(remark, result, "cannot mask the denied paths");
+    *remark = answer.text;
+    return answer.type == MESSAGE_READY ? 0 : -1;
+}
+
 int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *name)
 {
     int channel = sandbox->channels[CHANNEL_LANE];
@@ -105,10 +135,12 @@ int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *n
     return message.value;
 }
 
-void sandbox_end(struct sandbox *sandbox, enum end_reason reason)
+bool sandbox_end(struct sandbox *sandbox, enum end_reason reason)
 {
-    atomic_compare_exchange_strong(&sandbox->end_reason, &(enum end_reason){END_EXITED}, reason);
+    bool is_first = atomic_compare_exchange_strong(&sandbox->end_reason,
+                                                   &(enum end_reason){END_EXITED}, reason);
     pidfd_send_signal(sandbox->init_handle, SIGKILL, NULL, 0);
+    return is_first;
 }
 
 void sandbox_demolish(struct sandbox *sandbox)

@@ -11,6 +11,7 @@ struct sandbox {
     int init_handle; /* a pidfd, which stays safe to signal after init is reaped */
     int channels[CHANNEL_COUNT];
     int filter;
+    struct syscall_set trapped; /* by that filter */
     _Atomic enum end_reason end_reason;
 };
 
@@ -25,11 +26,15 @@ int sandbox_release(struct sandbox *sandbox, struct error *error);
 /* Why the first process exited without executing the command. Returns an exit status. */
 int sandbox_explain_failure(struct sandbox *sandbox, struct error *error);
 
+/* Has init mask the denied paths. There may be a remark even if that works. */
+int sandbox_apply_masks(struct sandbox *sandbox, const struct denied *denied, struct error *remark);
+
 /* Has init do mover_rebuild(), and waits. -EPIPE if init is gone. */
 int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *name);
 
-/* Ends every process inside. Any thread may call this; the first reason given is kept. */
-void sandbox_end(struct sandbox *sandbox, enum end_reason reason);
+/* Ends every process inside. Any thread may call this; returns whether its reason is the first,
+ * which is kept. */
+bool sandbox_end(struct sandbox *sandbox, enum end_reason reason);
 
 /* Ends them, and waits until they and the overlays are gone. */
 void sandbox_demolish(struct sandbox *sandbox);

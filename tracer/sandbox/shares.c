@@ -72,9 +72,18 @@ static int pin_parents(const char *share, const char *secret, struct map *pinned
     return 0;
 }
 
-static int mask_secrets(const char *share, const struct map *hidden, int stage)
+static int protect(const char *share, const struct map *hidden, const struct strings *read_only,
+                   int stage)
 {
     auto_map struct map pinned = {0};
+    for (size_t i = 0; i < read_only->count; i++) {
+        const char *file = read_only->items[i];
+        int result = 0;
+        if (path_is_within(file, share) && file_exists(AT_FDCWD, file) &&
+            ((result = text_equal(file, share) ? 0 : pin_parents(share, file, &pinned)) < 0 ||
+             (result = mount_inside(AT_FDCWD, file, file, false)) < 0))
+            return result;
+    }
     MAP_FOREACH(secret, hidden) {
         auto_free char *parent = path_parent(secret->key);
         struct stat status;
@@ -107,8 +116,8 @@ static int make_mount_point(const char *share)
     return result;
 }
 
-int shares_mount(const struct strings *shares, const struct map *hidden, int stage,
-                 struct error *error)
+int shares_mount(const struct strings *shares, const struct map *hidden,
+                 const struct strings *read_only, int stage, struct error *error)
 {
     if (shares->count && (mknodat(stage, EMPTY_FILE, S_IFREG | 0400, 0) < 0 ||
                           mkdirat(stage, EMPTY_DIRECTORY, 0500) < 0))
@@ -117,7 +126,7 @@ int shares_mount(const struct strings *shares, const struct map *hidden, int sta
         const char *share = shares->items[i];
         int result = make_mount_point(share);
         if (result < 0 || (result = mount_inside(AT_FDCWD, share, share, true)) < 0 ||
-            (result = mask_secrets(share, hidden, stage)) < 0)
+            (result = protect(share, hidden, read_only, stage)) < 0)
             return error_code(error, result, "cannot share %s", share);
     }
     return 0;

@@ -5,6 +5,8 @@
 
 int command_run(struct invocation *invocation);
 int command_test(struct invocation *invocation);
+int command_learn(struct invocation *invocation);
+int command_show_config(struct invocation *invocation);
 int command_diff(struct invocation *invocation);
 int command_commit(struct invocation *invocation);
 int command_undo(struct invocation *invocation);
@@ -13,5 +15,6 @@ int command_list(struct invocation *invocation);
 int command_snapshot(struct invocation *invocation);
 int command_restore(struct invocation *invocation);
 
-/* Called before the policy is loaded, since that is one of its checks. */
+/* These are called before the policy is loaded, since they check it. */
+int command_validate_config(struct invocation *invocation);
 int command_doctor(struct invocation *invocation);

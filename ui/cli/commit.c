@@ -69,8 +69,8 @@ static void say_left_out(const struct changes *changes)
             continue;
         say("left out: %s (%s)", change->path,
             change->flags & CHANGE_SECRET ? "it would replace a hidden secret"
-            : change->new_mode            ? "it is in a hidden place"
-                                          : "its new name is left out");
+            : change->new_mode            ? "the path is denied or hidden"
+                                          : "it is denied, or tied to a change that is left out");
         i = change->new_mode ? changes_subtree_end(changes, i) - 1 : i;
     }
 }
@@ -94,11 +94,28 @@ static bool has_chosen(const struct changes *changes)
     return false;
 }
 
+static bool is_forbidden(const void *forbidden, const char *path)
+{
+    return denied_matches(forbidden, path);
+}
+
+static void leave_out_forbidden(const struct invocation *invocation,
+                                const struct workspace *workspace, struct changes *changes)
+{
+    auto_strings struct strings private_paths = {0};
+    CLEANUP(denied_free) struct denied forbidden = {0};
+    store_private_paths(&invocation->store, &private_paths);
+    denied_resolve(&forbidden, &private_paths, "/", false);
+    denied_resolve(&forbidden, &workspace->manifest.denied, "/", false);
+    denied_resolve(&forbidden, &invocation->policy->deny, "/", false);
+    selection_make_plan(changes, is_forbidden, &forbidden);
+}
+
 /* `resumed`: the paths may be those of the commit that we have just finished. */
 static int choose(const struct invocation *invocation, struct workspace *workspace, bool resumed,
                   struct changes *changes, struct error *error)
 {
-    auto_strings struct strings private_paths = {0};
+
     if (ledger_read(workspace, changes, error) < 0)
         return -1;
     const char *unmatched = selection_add_paths(changes, &invocation->operands);
@@ -108,8 +125,7 @@ static int choose(const struct invocation *invocation, struct workspace *workspa
         selection_add_halves(changes);
         ask_about_changes(invocation, workspace, changes);
     }
-    store_private_paths(&invocation->store, &private_paths);
-    selection_make_plan(changes, &private_paths);
+    leave_out_forbidden(invocation, workspace, changes);
     say_left_out(changes);
     return 0;
 }

@@ -24,6 +24,8 @@ static const struct subcommand {
      "Run CMD or a script, then explain in plain English what it did."},
     {"scan", command_test, SCOPE_TEST, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
      "The same as `test`."},
+    {"learn", command_learn, SCOPE_LEARN, OPERANDS_COMMAND, "-o FILE [OPTIONS] [--] CMD...",
+     "Run CMD, and write the least policy under which it runs."},
     {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "[--stat|--json] [PATH...]",
      "Show what a workspace would change."},
     {"commit", command_commit, SCOPE_COMMIT, OPERANDS_PATHS, "[--dry-run] [--force] [-i] [PATH...]",
@@ -35,6 +37,10 @@ static const struct subcommand {
      "Save a workspace's files, even during a run."},
     {"restore", command_restore, SCOPE_RESTORE, OPERANDS_NAME, "NAME", "Go back to a snapshot."},
     {"list", command_list, SCOPE_LIST, OPERANDS_NONE, "[--json]", "List the workspaces."},
+    {"show-config", command_show_config, SCOPE_SHOW_CONFIG, OPERANDS_NONE, "[OPTIONS]",
+     "Print the policy in force."},
+    {"validate-config", command_validate_config, SCOPE_VALIDATE_CONFIG, OPERANDS_NAME, "FILE",
+     "Check one policy file."},
     {"doctor", command_doctor, SCOPE_DOCTOR, OPERANDS_NONE, "",
      "Check what this host supports, and say how to fix the rest."},
 };
@@ -50,7 +56,7 @@ static void print_usage(FILE *stream, const struct subcommand *only)
               "and its changes go to a workspace.\n\nSubcommands:\n",
               stream);
         for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-            fprintf(stream, "  %-10s %s\n", subcommands[i].name, subcommands[i].help);
+            fprintf(stream, "  %-16s %s\n", subcommands[i].name, subcommands[i].help);
     }
     fputs("\nOptions:\n", stream);
     options_print_help(stream, only ? only->scope : SCOPE_ANY);
@@ -120,7 +126,8 @@ static int dispatch(struct invocation *invocation, char **words)
     }
     const struct subcommand *subcommand = named ? named : find_subcommand("run");
     if (check_usage(invocation, subcommand, &error) < 0 ||
-        (subcommand->scope != SCOPE_DOCTOR && invocation_prepare(invocation, &error) < 0))
+        (!(subcommand->scope & (SCOPE_DOCTOR | SCOPE_VALIDATE_CONFIG)) &&
+         invocation_prepare(invocation, &error) < 0))
         return error_report(&error);
     return subcommand->perform(invocation);
 }

@@ -1,7 +1,8 @@
-/* `run` and `test`. */
+/* `run`, `test` and `learn`. */
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "policy/learning.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
 #include "ui/cli/supervisor.h"
@@ -66,4 +67,14 @@ int command_run(struct invocation *invocation)
 int command_test(struct invocation *invocation)
 {
     return run(invocation, true);
+}
+
+int command_learn(struct invocation *invocation)
+{
+    struct error error;
+    CLEANUP(learning_close) struct learning learning = {0};
+    if (learning_open(&learning, &invocation->options, &error) < 0 ||
+        check_output("policy", learning.path, &error) < 0)
+        return error_report(&error);
+    return run(invocation, false);
 }

@@ -1,0 +1,150 @@
+#include "policy/denied.h"
+
+#include <bsd/string.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+
+enum {
+    LINK_SEARCH_LIMIT = 100000
+};
+
+struct resolver {
+    struct denied *denied;
+    const char *root;
+    char *parent, *real_parent; /* long lists name many files in one directory */
+    size_t files_left;
+};
+
+/* An overlay has a device of its own, and puts the number of the layer in an inode's top bits. */
+static char *identity_of(const struct stat *status)
+{
+    return text_format("%lx %lx %lx.%lx", status->st_ino << 8, status->st_size,
+                       status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+}
+
+static void find_links(struct resolver *resolver, int parent, const char *name)
+{
+    struct stat status;
+    if (!resolver->files_left || fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return;
+    resolver->files_left--;
+    auto_free char *identity =
+        S_ISREG(status.st_mode) && status.st_nlink > 1 ? identity_of(&status) : NULL;
+    if (identity)
+        map_add(&resolver->denied->linked, identity);
+    auto_strings struct strings names = {0};
+    auto_close int directory = S_ISDIR(status.st_mode) ? directory_open(parent, name) : -1;
+    if (directory >= 0)
+        directory_list(directory, &names);
+    for (size_t i = 0; i < names.count; i++)
+        find_links(resolver, directory, names.items[i]);
+}
+
+static const char *inside(const struct resolver *resolver, const char *path)
+{
+    return resolver->root[1] && path_is_within(path, resolver->root) && path[strlen(resolver->root)]
+               ? path + strlen(resolver->root)
+               : path;
+}
+
+static char *locate(struct resolver *resolver, const char *path)
+{
+    auto_free char *parent = path_parent(path);
+    if (!resolver->parent || !text_equal(resolver->parent, parent)) {
+        free(resolver->parent);
+        free(resolver->real_parent);
+        resolver->parent = take_pointer(&parent);
+        path_pop(resolver->real_parent = must(path_locate(path)));
+    }
+    return path_join(resolver->real_parent, path_name(path));
+}
+
+/* To deny a link is to deny what it leads to. */
+static void add_path(struct resolver *resolver, const char *path)
+{
+    struct denied *denied = resolver->denied;
+    auto_free char *located = locate(resolver, path);
+    struct stat status;
+    bool exists = lstat(located, &status) == 0;
+    auto_free char *target = exists && S_ISLNK(status.st_mode) ? realpath(located, NULL) : NULL;
+    map_add(&denied->paths, inside(resolver, located));
+    if (target)
+        map_add(&denied->paths, inside(resolver, target));
+    if (!target && (!exists || S_ISLNK(status.st_mode)))
+        return;
+    strings_add(&denied->existing, inside(resolver, target ? target : located));
+    find_links(resolver, AT_FDCWD, target ? target : located);
+}
+
+static void add_pattern(struct resolver *resolver, const char *pattern, const char *wildcard)
+{
+    const char *rest = memrchr(pattern, '/', wildcard - pattern);
+    auto_free char *probe = text_format("%.*s/x", (int)(rest - pattern), pattern);
+    auto_free char *directory = locate(resolver, probe);
+    path_pop(directory);
+    struct map_entry *entry = map_add(&resolver->denied->patterns, inside(resolver, directory));
+    if (!entry->value)
+        entry->value = allocate(sizeof(struct strings));
+    strings_add(entry->value, rest);
+}
+
+void denied_resolve(struct denied *denied, const struct strings *patterns, const char *root,
+                    bool with_links)
+{
+    struct resolver resolver = {denied, root, .files_left = with_links ? LINK_SEARCH_LIMIT : 0};
+    for (size_t i = 0; i < patterns->count; i++) {
+        auto_free char *pattern = path_join(root, patterns->items[i]);
+        auto_strings struct strings matches = {0};
+        const char *wildcard = strpbrk(pattern, "*?[");
+        if (wildcard && !file_exists(AT_FDCWD, pattern))
+            add_pattern(&resolver, pattern, wildcard);
+        path_add_matches(&matches, pattern);
+        for (size_t j = 0; j < matches.count; j++)
+            add_path(&resolver, matches.items[j]);
+    }
+    strings_sort_unique(&denied->existing);
+    free(resolver.parent);
+    free(resolver.real_parent);
+}
+
+static bool matches_pattern(const struct denied *denied, const char *path)
+{
+    char above[PATH_MAX];
+    strlcpy(above, path, sizeof above);
+    while (path_pop(above)) {
+        const struct map_entry *entry = map_find(&denied->patterns, above);
+        const struct strings *rests = entry ? entry->value : NULL;
+        for (size_t i = 0; rests && i < rests->count; i++)
+            if (fnmatch(rests->items[i], path + (above[1] ? strlen(above) : 0),
+                        FNM_PATHNAME | FNM_LEADING_DIR) == 0)
+                return true;
+    }
+    return false;
+}
+
+bool denied_matches(const struct denied *denied, const char *real_path)
+{
+    return map_find_ancestor(&denied->paths, real_path) ||
+           (denied->patterns.count && matches_pattern(denied, real_path));
+}
+
+bool denied_is_linked_to(const struct denied *denied, const struct stat *status)
+{
+    auto_free char *identity = identity_of(status);
+    return map_find(&denied->linked, identity);
+}
+
+void denied_free(struct denied *denied)
+{
+    MAP_FOREACH(entry, &denied->patterns)
+        strings_free(entry->value);
+    map_free_with_values(&denied->patterns);
+    map_free(&denied->paths);
+    map_free(&denied->linked);
+    strings_free(&denied->existing);
+}
