@@ -69,5 +69,6 @@ bool ruling_may_object(const struct policy *policy, int64_t number)
 {
     /* The other privileges concern calls that are never quiet. */
     return ruling_by_lists(policy, number) || (!policy->allow_signals && number == SYS_fcntl) ||
+           (policy->denied.linked.count && (syscall_describe(number)->classes & CALL_WRITES)) ||
            (policy->profile && !profile_always_allows(policy->profile, number));
 }

@@ -28,16 +28,29 @@ static bool find_path(const struct enforcer *enforcer, const struct record_sysca
            resolve_path(enforcer->procfs->root, path, !syscall_changes_entry(call->number), real);
 }
 
+/* A change to such a link would copy it up, and the copy is no longer known as the denied file. */
+static bool is_link_to_denied(const struct enforcer *enforcer, const struct denied *denied,
+                              const char *path)
+{
+    struct stat status;
+    return denied->linked.count &&
+           fstatat(enforcer->procfs->root, path_relative(path), &status, AT_SYMLINK_NOFOLLOW) ==
+               0 &&
+           status.st_nlink > 1 && denied_is_linked_to(denied, &status);
+}
+
 static struct ruling judge_paths(const struct enforcer *enforcer, const struct policy *policy,
                                  struct task *task)
 {
     const struct record_syscall *call = &task->capture.record.syscall;
     char real[PATH_MAX];
-    /* The quiet calls only look, and a report has to be the same under either watch. */
-    if (syscall_describe(call->number)->classes & CALL_QUIET)
+    /* A call that only looks is not trapped, and a report has to be the same under either watch. */
+    if ((syscall_describe(call->number)->classes & (CALL_QUIET | CALL_WRITES)) == CALL_QUIET)
         return (struct ruling){0};
     for (int i = 0; i < 2 && !denied_is_empty(&policy->denied); i++)
-        if (find_path(enforcer, call, i, real) && denied_matches(&policy->denied, real))
+        if (find_path(enforcer, call, i, real) &&
+            (denied_matches(&policy->denied, real) ||
+             is_link_to_denied(enforcer, &policy->denied, real)))
             return path_ruling(policy, task, "vfs.deny", real);
     /* Landlock does not look at chdir. */
     if (call->number == SYS_chdir && enforcer->grants->limits_reading &&

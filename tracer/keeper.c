@@ -142,6 +142,9 @@ int keeper_start(struct keeper *keeper, struct error *error)
     if (watch_files(keeper, error) < 0)
         say("%s", error->message);
     monitor_open(&keeper->monitor, sandbox->blueprint->workspace, sandbox->first);
+    if (keeper->policy->max_memory_mb)
+        cgroup_open(&keeper->monitor.cgroup, &sandbox->blueprint->mounts, sandbox->first,
+                    keeper->policy->max_memory_mb);
     int failure = keeper->requests < 0 || keeper->monitor.root < 0
                       ? errno
                       : pthread_create(&keeper->thread, NULL, keeper_main, keeper);
@@ -161,5 +164,11 @@ void keeper_stop(struct keeper *keeper)
     keeper->is_finishing = true;
     eventfd_write(keeper->requests, 1);
     pthread_join(keeper->thread, NULL);
+    struct error what;
+    const char *passed = monitor_look_last(&keeper->monitor, keeper->policy, &what);
+    if (passed && keeper->lane->end_reason == END_EXITED) {
+        lane_end_for_limit(keeper->lane, passed, what.message);
+        keeper->lane->end_reason = END_POLICY;
+    }
     monitor_close(&keeper->monitor);
 }

@@ -28,5 +28,6 @@ int keeper_start(struct keeper *keeper, struct error *error);
 /* For SIGHUP. Returns false if the policy comes from no file. */
 bool keeper_ask_reload(struct keeper *keeper);
 
-/* Its descriptors stay open, since a signal may still ask for a reload. */
+/* Call once the sandbox is gone. Its descriptors stay open, since a signal may still ask for a
+ * reload. */
 void keeper_stop(struct keeper *keeper);

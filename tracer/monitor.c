@@ -129,6 +129,17 @@ static int64_t disk_bytes(struct monitor *monitor, int proc, const struct string
     return monitor->measured_bytes;
 }
 
+static const char *check_disk(struct monitor *monitor, const struct policy *policy, int proc,
+                              const struct strings *pids, struct error *what)
+{
+    int64_t limit = policy->max_disk_mb << 20,
+            bytes = limit ? disk_bytes(monitor, proc, pids, limit) : 0;
+    if (bytes <= limit)
+        return NULL;
+    error_describe(what, 0, "%s in the workspace", words_size(bytes).text);
+    return "monitor.max_disk_mb";
+}
+
 static const char *check(struct monitor *monitor, const struct policy *policy, struct error *what)
 {
     auto_strings struct strings pids = {0};
@@ -159,17 +170,13 @@ static const char *check(struct monitor *monitor, const struct policy *policy, s
         error_describe(what, 0, "%s of memory", words_size(bytes).text);
         return "monitor.max_memory_mb";
     }
-    limit = policy->max_disk_mb << 20;
-    if (limit && (bytes = disk_bytes(monitor, proc, &pids, limit)) > limit) {
-        error_describe(what, 0, "%s in the workspace", words_size(bytes).text);
-        return "monitor.max_disk_mb";
-    }
-    return NULL;
+    return check_disk(monitor, policy, proc, &pids, what);
 }
 
 const char *monitor_look(struct monitor *monitor, const struct policy *policy, struct error *what)
 {
     int64_t began = clock_now();
+    cgroup_set_limit(&monitor->cgroup, policy->max_memory_mb);
     const char *passed = check(monitor, policy, what);
     bool is_busy = policy->max_cpu_time || policy->max_memory_mb || policy->max_disk_mb;
     int64_t cost = COST_SHARE * (clock_now() - began);
@@ -177,7 +184,19 @@ const char *monitor_look(struct monitor *monitor, const struct policy *policy, s
     return passed;
 }
 
+const char *monitor_look_last(struct monitor *monitor, const struct policy *policy,
+                              struct error *what)
+{
+    if (cgroup_ran_out(&monitor->cgroup)) {
+        error_describe(what, 0, "%s of memory", words_size(monitor->cgroup.limit_mb << 20).text);
+        return "monitor.max_memory_mb";
+    }
+    monitor->next_measure = MIN(monitor->next_measure, 1);
+    return check_disk(monitor, policy, -1, &(struct strings){0}, what);
+}
+
 void monitor_close(struct monitor *monitor)
 {
+    cgroup_close(&monitor->cgroup);
     close_fd(&monitor->root);
 }

@@ -105,11 +105,11 @@ size_t procfs_command_line(pid_t tid, char *buffer, size_t size)
     return MAX(length, 0);
 }
 
-static bool leads_to_directory_within(int directory, const char *link, const char *path)
+static bool leads_to_directory_within(int directory, const char *link, const char *tree)
 {
     char target[PATH_MAX];
     struct stat status;
-    return read_link(directory, link, target, sizeof target) && path_is_within(target, path) &&
+    return read_link(directory, link, target, sizeof target) && path_is_within(target, tree) &&
            fstatat(directory, link, &status, 0) == 0 && S_ISDIR(status.st_mode);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "policy/current.h"
 #include "tracer/resolve.h"
 #include "tracer/sandbox/mover.h"
 #include "workspace/rebuild.h"
@@ -33,6 +34,14 @@ static bool is_held(struct renaming *renaming, const char *path)
     return false;
 }
 
+/* A rebuild copies every file up, and a copy of a link to a denied file would be readable. */
+static bool may_hold_denied_link(void)
+{
+    bool may = policy_read_begin()->denied.linked.count;
+    policy_read_end();
+    return may;
+}
+
 static bool rebuild(struct renaming *renaming, const char *path)
 {
     const struct blueprint *blueprint = renaming->sandbox->blueprint;
@@ -43,8 +52,8 @@ static bool rebuild(struct renaming *renaming, const char *path)
     if (fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) < 0 ||
         !S_ISDIR(status.st_mode) || map_find_descendant(&blueprint->secrets.hidden, real) ||
         path_is_within_any(path, &blueprint->shares) || path_holds_any(path, &blueprint->shares) ||
-        grants_start_within(&blueprint->grants, path) || is_held(renaming, path) ||
-        rebuild_begin(blueprint->workspace->directory, real) < 0)
+        grants_start_within(&blueprint->grants, path) || may_hold_denied_link() ||
+        is_held(renaming, path) || rebuild_begin(blueprint->workspace->directory, real) < 0)
         return false;
 
     int result = sandbox_rebuild_directory(renaming->sandbox, parent, path_name(path));

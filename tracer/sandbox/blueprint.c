@@ -47,6 +47,8 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
         return -1;
     policy_list_files(options, &blueprint->policy_files);
     denied_resolve(&policy->denied, &policy->deny, root, true);
+    /* One fallocate could fill the disk between two looks of the monitor. */
+    blueprint->largest_file = 2 * policy->max_disk_mb << 20;
     grants_plan(&blueprint->grants, policy, root);
     terminal_plan(&blueprint->terminal, blueprint->descriptors.terminal_input,
                   blueprint->descriptors.terminal_output);

@@ -25,6 +25,7 @@ struct blueprint {
     struct strings shares;
     struct strings policy_files;
     struct grants grants;
+    int64_t largest_file; /* or 0 */
     struct layout layout;
     struct environment environment;
     struct descriptors descriptors;

@@ -157,7 +157,8 @@ static void add_rules(struct ruleset *ruleset, const struct grants *grants, cons
     if (!grants->limits_writing)
         add_rule(ruleset, open_granted(root, "/"), ACCESS_REFER);
     for (size_t i = 0; grants->has_devices && i < COUNT_OF(devices); i++)
-        add_rule(ruleset, open_granted(root, devices[i]), ACCESS_READ | ACCESS_TO_FILES);
+        add_rule(ruleset, open_granted(root, devices[i]),
+                 ACCESS_TO_FILES | LANDLOCK_ACCESS_FS_READ_DIR);
 
     auto_strings struct strings programs = {0};
     command_list_programs(program, &programs);

@@ -2,6 +2,7 @@
 
 #include <linux/capability.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "base/identity.h"
@@ -43,6 +44,12 @@ static int prepare(const struct blueprint *blueprint, int terminal, struct error
     if (chdir(directory) < 0)
         return error_errno(error, "cannot enter the working directory %s in the sandbox",
                            directory);
+    struct rlimit size;
+    if (blueprint->largest_file && getrlimit(RLIMIT_FSIZE, &size) == 0 &&
+        size.rlim_cur > (rlim_t)blueprint->largest_file &&
+        setrlimit(RLIMIT_FSIZE,
+                  &(struct rlimit){blueprint->largest_file, blueprint->largest_file}) < 0)
+        return error_errno(error, "cannot limit the size of files");
     return drop_privileges(error);
 }
 
