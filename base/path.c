@@ -118,6 +118,23 @@ char *path_locate(const char *path)
     return take_pointer(&absolute);
 }
 
+char *locator_locate(struct locator *locator, const char *path)
+{
+    auto_free char *parent = path_parent(path);
+    if (!locator->parent || !text_equal(locator->parent, parent)) {
+        locator_free(locator);
+        *locator = (struct locator){take_pointer(&parent), must(path_locate(path))};
+        path_pop(locator->real_parent);
+    }
+    return path_join(locator->real_parent, path_name(path));
+}
+
+void locator_free(struct locator *locator)
+{
+    free(locator->parent);
+    free(locator->real_parent);
+}
+
 void path_add_matches(struct strings *list, const char *pattern)
 {
     glob_t matches = {0};

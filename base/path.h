@@ -34,6 +34,14 @@ char *path_absolute(const char *path);
  * is left alone: it names the link and not its target. */
 char *path_locate(const char *path);
 
+/* path_locate() for a long list of absolute paths, in which neighbours share a directory. */
+struct locator {
+    char *parent, *real_parent;
+};
+
+char *locator_locate(struct locator *locator, const char *path);
+void locator_free(struct locator *locator);
+
 /* Adds what a glob pattern matches, dot files too. A plain name is added whether or not it exists.
  */
 void path_add_matches(struct strings *list, const char *pattern);

@@ -16,7 +16,7 @@ enum {
 struct resolver {
     struct denied *denied;
     const char *root;
-    char *parent, *real_parent; /* long lists name many files in one directory */
+    struct locator locator;
     size_t files_left;
 };
 
@@ -52,23 +52,11 @@ static const char *inside(const struct resolver *resolver, const char *path)
                : path;
 }
 
-static char *locate(struct resolver *resolver, const char *path)
-{
-    auto_free char *parent = path_parent(path);
-    if (!resolver->parent || !text_equal(resolver->parent, parent)) {
-        free(resolver->parent);
-        free(resolver->real_parent);
-        resolver->parent = take_pointer(&parent);
-        path_pop(resolver->real_parent = must(path_locate(path)));
-    }
-    return path_join(resolver->real_parent, path_name(path));
-}
-
 /* To deny a link is to deny what it leads to. */
 static void add_path(struct resolver *resolver, const char *path)
 {
     struct denied *denied = resolver->denied;
-    auto_free char *located = locate(resolver, path);
+    auto_free char *located = locator_locate(&resolver->locator, path);
     struct stat status;
     bool exists = lstat(located, &status) == 0;
     auto_free char *target = exists && S_ISLNK(status.st_mode) ? realpath(located, NULL) : NULL;
@@ -78,14 +66,15 @@ static void add_path(struct resolver *resolver, const char *path)
     if (!target && (!exists || S_ISLNK(status.st_mode)))
         return;
     strings_add(&denied->existing, inside(resolver, target ? target : located));
-    find_links(resolver, AT_FDCWD, target ? target : located);
+    if (!S_ISREG(status.st_mode) || status.st_nlink > 1)
+        find_links(resolver, AT_FDCWD, target ? target : located);
 }
 
 static void add_pattern(struct resolver *resolver, const char *pattern, const char *wildcard)
 {
     const char *rest = memrchr(pattern, '/', wildcard - pattern);
     auto_free char *probe = text_format("%.*s/x", (int)(rest - pattern), pattern);
-    auto_free char *directory = locate(resolver, probe);
+    auto_free char *directory = locator_locate(&resolver->locator, probe);
     path_pop(directory);
     struct map_entry *entry = map_add(&resolver->denied->patterns, inside(resolver, directory));
     if (!entry->value)
@@ -108,8 +97,7 @@ void denied_resolve(struct denied *denied, const struct strings *patterns, const
             add_path(&resolver, matches.items[j]);
     }
     strings_sort_unique(&denied->existing);
-    free(resolver.parent);
-    free(resolver.real_parent);
+    locator_free(&resolver.locator);
 }
 
 static bool matches_pattern(const struct denied *denied, const char *path)

@@ -35,10 +35,10 @@ static void announce(struct keeper *keeper, bool accepted, const struct strings 
 static int compile(const struct keeper *keeper, struct policy **fresh, struct error *error)
 {
     const struct blueprint *blueprint = keeper->lane->sandbox->blueprint;
-    for (size_t i = 0; i < keeper->files->count; i++)
-        if (path_is_within_any(keeper->files->items[i], &blueprint->shares))
+    for (size_t i = 0; i < keeper->files.count; i++)
+        if (path_is_within_any(keeper->files.items[i], &blueprint->shares))
             return error_set(error, "%s is in a shared path, where the program can write",
-                             keeper->files->items[i]);
+                             keeper->files.items[i]);
     if (policy_load(keeper->options, fresh, error) < 0)
         return -1;
     /* An editor may be half way through saving it. */
@@ -82,10 +82,10 @@ static void reload(struct keeper *keeper)
 /* An editor saves by renaming a new file over the old, so it is the directory that is watched. */
 static int watch_files(struct keeper *keeper, struct error *error)
 {
-    keeper->files = &keeper->lane->sandbox->blueprint->policy_files;
-    keeper->has_file = keeper->policy->has_file;
-    for (size_t i = 0; i < keeper->files->count; i++) {
-        auto_free char *directory = path_parent(keeper->files->items[i]);
+    strings_free(&keeper->files);
+    policy_list_files(keeper->options, &keeper->files);
+    for (size_t i = 0; i < keeper->files.count; i++) {
+        auto_free char *directory = path_parent(keeper->files.items[i]);
         if (access(directory, R_OK) < 0 || path_is_within(directory, "/proc"))
             continue;
         if ((keeper->changes < 0 &&
@@ -105,8 +105,8 @@ static bool has_file_changed(const struct keeper *keeper)
         for (const char *at = events; at < events + size;) {
             const struct inotify_event *event = (const void *)at;
             changed |= (event->mask & IN_Q_OVERFLOW) != 0;
-            for (size_t i = 0; event->len && i < keeper->files->count; i++)
-                changed |= text_equal(event->name, path_name(keeper->files->items[i]));
+            for (size_t i = 0; event->len && i < keeper->files.count; i++)
+                changed |= text_equal(event->name, path_name(keeper->files.items[i]));
             at += sizeof *event + event->len;
         }
     }
@@ -121,8 +121,11 @@ static void *keeper_main(void *argument)
         struct timespec left = clock_to_timespec(MAX(keeper->monitor.due - clock_now(), 0));
         ppoll(sources, COUNT_OF(sources), &left, NULL);
         bool is_asked = sources[0].revents && eventfd_read(keeper->requests, &(eventfd_t){0}) == 0;
-        if (((sources[1].revents && has_file_changed(keeper)) || is_asked) && !keeper->is_finishing)
+        if (((sources[1].revents && has_file_changed(keeper)) || is_asked) &&
+            !keeper->is_finishing) {
+            watch_files(keeper, &(struct error){0}); /* a link may lead somewhere else now */
             reload(keeper);
+        }
 
         struct error what;
         const char *passed = clock_now() < keeper->monitor.due || keeper->is_finishing
@@ -138,14 +141,16 @@ int keeper_start(struct keeper *keeper, struct error *error)
 {
     const struct sandbox *sandbox = keeper->lane->sandbox;
     keeper->changes = -1;
+    keeper->has_file = keeper->policy->has_file;
     keeper->requests = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (watch_files(keeper, error) < 0)
         say("%s", error->message);
-    monitor_open(&keeper->monitor, sandbox->blueprint->workspace, sandbox->first);
+    monitor_open(&keeper->monitor, sandbox->blueprint->workspace, sandbox->first,
+                 &keeper->lane->cpu_time_of_dead);
     if (keeper->policy->max_memory_mb)
         cgroup_open(&keeper->monitor.cgroup, &sandbox->blueprint->mounts, sandbox->first,
                     keeper->policy->max_memory_mb);
-    int failure = keeper->requests < 0 || keeper->monitor.root < 0
+    int failure = keeper->requests < 0 || keeper->monitor.proc < 0
                       ? errno
                       : pthread_create(&keeper->thread, NULL, keeper_main, keeper);
     keeper->running = !failure;
@@ -171,4 +176,5 @@ void keeper_stop(struct keeper *keeper)
         keeper->lane->end_reason = END_POLICY;
     }
     monitor_close(&keeper->monitor);
+    strings_free(&keeper->files);
 }

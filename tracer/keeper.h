@@ -13,7 +13,7 @@ struct keeper {
 
     const struct policy *policy; /* only this thread replaces it, so it needs no read section */
     struct monitor monitor;
-    const struct strings *files; /* each under its given name and its real one */
+    struct strings files; /* each under its given name and its real one */
     bool has_file;
     int changes;  /* an inotify descriptor, or -1 */
     int requests; /* an eventfd */

@@ -280,14 +280,33 @@ static void dispatch(struct lane *lane, struct report report)
     }
 }
 
+/* A process's clock can be read until it is reaped, so with a limit on CPU time we look first. */
+static pid_t wait_for_task(struct lane *lane, int *status, int flags, bool counts_cpu_time)
+{
+    siginfo_t next = {0};
+    clockid_t clock;
+    struct timespec used;
+    if (!counts_cpu_time)
+        return waitpid(-1, status, flags);
+    if (waitid(P_ALL, 0, &next, WEXITED | WNOWAIT | flags) < 0 || !next.si_pid)
+        return -1;
+    if (next.si_code != CLD_TRAPPED && next.si_code != CLD_STOPPED &&
+        clock_getcpuclockid(next.si_pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
+        lane->cpu_time_of_dead += clock_from_timespec(used);
+    return waitpid(next.si_pid, status, flags | WNOHANG);
+}
+
 /* waitpid always looks at the newest task first, so one busy task could starve the rest. Taking all
  * that are ready gives each its turn. */
-static size_t collect(const struct lane *lane, struct report *batch)
+static size_t collect(struct lane *lane, struct report *batch)
 {
+    bool counts_cpu_time = policy_read_begin()->max_cpu_time;
+    policy_read_end();
     size_t count = 0;
     do {
         struct report report;
-        report.tid = waitpid(-1, &report.status, __WALL | (count ? WNOHANG : 0));
+        report.tid =
+            wait_for_task(lane, &report.status, __WALL | (count ? WNOHANG : 0), counts_cpu_time);
         if (report.tid <= 0)
             break;
         /* A later report under one id makes the earlier stale: that task was killed meanwhile. */

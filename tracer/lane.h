@@ -24,6 +24,8 @@ struct lane {
     _Atomic bool must_step, is_stepping;
     _Atomic bool has_finished;
 
+    _Atomic int64_t cpu_time_of_dead; /* counted only while CPU time has a limit */
+
     bool started; /* the command has been executed; until then the first process runs our code */
     bool first_has_exited;
     int first_status;           /* as from wait(2) */

@@ -20,10 +20,17 @@ enum {
     WALK_DEPTH_LIMIT = 256,
 };
 
-void monitor_open(struct monitor *monitor, const struct workspace *workspace, pid_t first)
+void monitor_open(struct monitor *monitor, const struct workspace *workspace, pid_t first,
+                  const _Atomic int64_t *cpu_time_of_dead)
 {
-    auto_free char *root = text_format("/proc/%d/root", first);
-    *monitor = (struct monitor){workspace, open(root, O_PATH | O_CLOEXEC), clock_now() + INTERVAL};
+    auto_free char *path = text_format("/proc/%d/root", first);
+    auto_close int root = open(path, O_PATH | O_CLOEXEC);
+    *monitor = (struct monitor){workspace,
+                                directory_open(root, "proc"),
+                                directory_open(root, "dev"),
+                                directory_open(root, "run"),
+                                cpu_time_of_dead,
+                                clock_now() + INTERVAL};
 }
 
 static void list_processes(int proc, struct strings *pids)
@@ -35,11 +42,10 @@ static void list_processes(int proc, struct strings *pids)
             strings_add(pids, names.items[i]);
 }
 
-static int64_t bytes_in(int root, const char *path)
+static int64_t bytes_in(int fd)
 {
     struct statvfs filesystem;
-    auto_close int fd = directory_open(root, path);
-    return fd < 0 || fstatvfs(fd, &filesystem) < 0
+    return fstatvfs(fd, &filesystem) < 0
                ? 0
                : (int64_t)((filesystem.f_blocks - filesystem.f_bfree) * filesystem.f_frsize);
 }
@@ -143,27 +149,29 @@ static const char *check_disk(struct monitor *monitor, const struct policy *poli
 static const char *check(struct monitor *monitor, const struct policy *policy, struct error *what)
 {
     auto_strings struct strings pids = {0};
-    auto_close int proc = directory_open(monitor->root, "proc");
+    int proc = monitor->proc;
     list_processes(proc, &pids);
     /* The lane counts the living. This is for those that nobody reaps, which hold pids too. */
     if (policy->max_processes && (int64_t)pids.count > 2 * policy->max_processes + 16) {
         error_describe(what, 0, "%zu processes", pids.count);
         return "monitor.max_processes";
     }
-    struct usage total = {0};
+    /* Not by what parents have reaped: one that ignores SIGCHLD reaps nothing. */
+    struct usage total = {.own_cpu_time = *monitor->cpu_time_of_dead};
     for (size_t i = 0; (policy->max_cpu_time || policy->max_memory_mb) && i < pids.count; i++) {
         auto_free char *path = path_join(pids.items[i], "stat");
         struct usage usage = usage_read(proc, path);
-        total.cpu_time += usage.cpu_time;
+        total.own_cpu_time +=
+            usage.has_exited || text_equal(pids.items[i], "1") ? 0 : usage.own_cpu_time;
         total.resident_bytes += usage.resident_bytes;
     }
-    if (policy->max_cpu_time && total.cpu_time > policy->max_cpu_time) {
-        error_describe(what, 0, "%s of CPU time", words_duration(total.cpu_time).text);
+    if (policy->max_cpu_time && total.own_cpu_time > policy->max_cpu_time) {
+        error_describe(what, 0, "%s of CPU time", words_duration(total.own_cpu_time).text);
         return "monitor.max_cpu_s";
     }
     int64_t limit = policy->max_memory_mb << 20, bytes = 0;
     if (limit)
-        bytes = bytes_in(monitor->root, "dev") + bytes_in(monitor->root, "run") +
+        bytes = bytes_in(monitor->dev) + bytes_in(monitor->run) +
                 nameless_bytes(proc, &pids, memory_file_device(), true);
     if (limit && bytes + total.resident_bytes > limit &&
         (bytes += proportional_bytes(proc, &pids)) > limit) {
@@ -198,5 +206,7 @@ const char *monitor_look_last(struct monitor *monitor, const struct policy *poli
 void monitor_close(struct monitor *monitor)
 {
     cgroup_close(&monitor->cgroup);
-    close_fd(&monitor->root);
+    close_fd(&monitor->proc);
+    close_fd(&monitor->dev);
+    close_fd(&monitor->run);
 }

@@ -7,7 +7,8 @@
 
 struct monitor {
     const struct workspace *workspace;
-    int root; /* the sandbox's */
+    int proc, dev, run; /* the sandbox's */
+    const _Atomic int64_t *cpu_time_of_dead;
     int64_t due;
     struct cgroup cgroup;
 
@@ -15,7 +16,8 @@ struct monitor {
     int64_t measured_bytes, free_when_measured, next_measure;
 };
 
-void monitor_open(struct monitor *monitor, const struct workspace *workspace, pid_t first);
+void monitor_open(struct monitor *monitor, const struct workspace *workspace, pid_t first,
+                  const _Atomic int64_t *cpu_time_of_dead);
 
 /* Call when `due`. Returns the key of a limit that has been passed, and says by what; or NULL. */
 const char *monitor_look(struct monitor *monitor, const struct policy *policy, struct error *what);

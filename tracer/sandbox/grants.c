@@ -26,12 +26,15 @@ static const char *const devices[] = {"/dev/null",    "/dev/zero", "/dev/full", 
                                       "/dev/urandom", "/dev/tty",  "/dev/pts"};
 
 /* The program's /proc is not ours, and its own entry there is a new one for each process. */
-static char *real_inside(const char *root, const char *path)
+static char *real_inside(struct locator *locator, const char *root, const char *path)
 {
     const char *inside = root[1] ? path + strlen(root) : path;
     if (path_is_within(inside, "/proc/self") || path_is_within(inside, "/proc/thread-self"))
         return text_copy("/proc");
-    auto_free char *real = file_exists(AT_FDCWD, path) ? realpath(path, NULL) : NULL;
+    struct stat status;
+    auto_free char *real = lstat(path, &status) < 0  ? NULL
+                           : S_ISLNK(status.st_mode) ? realpath(path, NULL)
+                                                     : locator_locate(locator, path);
     if (!real || !path_is_within(real, root) || path_is_within(real, "/proc"))
         return text_copy(inside[0] ? inside : "/");
     return text_equal(real, root) ? text_copy("/") : text_copy(real + (root[1] ? strlen(root) : 0));
@@ -40,12 +43,13 @@ static char *real_inside(const char *root, const char *path)
 static void add_all(struct map *granted, const struct strings *patterns, const char *root,
                     bool but_root)
 {
+    CLEANUP(locator_free) struct locator locator = {0};
     for (size_t i = 0; i < patterns->count; i++) {
         auto_free char *pattern = path_join(root, patterns->items[i]);
         auto_strings struct strings matches = {0};
         path_add_matches(&matches, pattern);
         for (size_t j = 0; j < matches.count; j++) {
-            auto_free char *real = real_inside(root, matches.items[j]);
+            auto_free char *real = real_inside(&locator, root, matches.items[j]);
             if (real[1] || !but_root)
                 map_add(granted, real);
         }

@@ -30,12 +30,10 @@ static int mask(int root, const char *path)
         return 1;
     if (target < 0 || fstat(target, &status) < 0)
         return target < 0 ? target : -errno;
-    auto_close int file = S_ISDIR(status.st_mode) ? -1 : bind_detached(AT_FDCWD, FILE_MASK);
-    int result =
-        S_ISDIR(status.st_mode)
-            ? mount("tmpfs", path_of_fd(target).text, "tmpfs", MS_RDONLY | MS_NODEV | MS_NOSUID,
-                    "mode=0")
-            : move_mount(file, "", target, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
+    struct fd_path place = path_of_fd(target);
+    int result = S_ISDIR(status.st_mode) ? mount("tmpfs", place.text, "tmpfs",
+                                                 MS_RDONLY | MS_NODEV | MS_NOSUID, "mode=0")
+                                         : mount(FILE_MASK, place.text, NULL, MS_BIND, NULL);
     return result < 0 ? -errno : 0;
 }
 

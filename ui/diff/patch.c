@@ -204,8 +204,9 @@ static int print_pair(struct patcher *patcher, const char *old_path, const char 
     if (result < 0 || (new_path && (result = side_load(&new, &patcher->stored)) < 0))
         return result;
     if (old.mode && (old.mode & S_IFMT) == (new.mode &S_IFMT)) {
-        bool same_text = old.unprintable || new.unprintable ? !(flags & CHANGE_CONTENT)
-                                                            : text_equal(old.text, new.text);
+        bool same_text = old.unprintable || new.unprintable || !old.text || !new.text
+                             ? !(flags & CHANGE_CONTENT)
+                             : text_equal(old.text, new.text);
         return put_patch(patcher, &old, &new, same_text);
     }
     if (old.mode && (result = put_patch(patcher, &old, &(struct side){old.path}, false)) < 0)
