@@ -5,8 +5,7 @@
 
 #include "base/clock.h"
 #include "policy/current.h"
-#include "tracer/arch.h"
-#include "tracer/owners.h"
+#include "tracer/call.h"
 
 #include "tracer/restart.h"
 
@@ -18,14 +17,6 @@ struct report {
     pid_t tid;
     int status;
 };
-
-/* Once the run is being ended, a task stays where it is: it must not get to do one more thing. */
-static void resume(const struct lane *lane, const struct task *task, int signal)
-{
-    if (lane->sandbox->end_reason == END_EXITED)
-        tracee_resume(task->ids.tid,
-                      task->in_syscall || restart_is_following(task) || lane->is_stepping, signal);
-}
 
 void lane_end_for_limit(struct lane *lane, const char *rule, const char *amount)
 {
@@ -67,119 +58,19 @@ static struct task *find_or_admit(struct lane *lane, pid_t tid)
     return task;
 }
 
-static void send_call(struct lane *lane, struct task *task)
-{
-    task->in_syscall = false;
-    events_send(lane->events, &task->capture.record, task->entered_at);
-}
-
-static void finish_call(struct lane *lane, struct task *task, int64_t result)
-{
-    capture_result(&task->capture, &lane->procfs, &task->ids, result);
-    lease_on_result(&lane->leases, &lane->tasks, task);
-    send_call(lane, task);
-}
-
-static void refuse(struct lane *lane, struct task *task, struct ruling ruling)
-{
-    tracee_skip_syscall(task->ids.tid, -ruling.error);
-    task->capture.record.syscall.flags |= SYSCALL_REFUSED;
-    if (ruling.action == ACTION_KILL)
-        sandbox_end(lane->sandbox, END_POLICY);
-    if (ruling.action == ACTION_TRAP)
-        tgkill(task->ids.pid, task->ids.tid, SIGSYS);
-    finish_call(lane, task, -ruling.error);
-}
-
-/* One read section, so that no verdict mixes two policies. Returns whether the call is refused. */
-static bool begin_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
-                       bool only_if_forbidden)
-{
-    const struct policy *policy = policy_read_begin();
-    struct ruling ruling = {0};
-    task->in_syscall = !only_if_forbidden || ruling_may_object(policy, entry->number);
-    task->entered_at = clock_now();
-    if (task->in_syscall) {
-        capture_entry(&task->capture, &lane->procfs, &task->ids, entry,
-                      policy->watch == WATCH_ALL || !denied_is_empty(&policy->denied));
-        if (lane->started)
-            ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
-        lease_on_entry(&lane->leases, task, task->entered_at);
-    }
-    policy_read_end();
-    bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
-    if (is_refused)
-        refuse(lane, task, ruling);
-    return is_refused;
-}
-
-static void on_syscall_entry(struct lane *lane, struct task *task)
-{
-    struct syscall_entry entry;
-    if (!tracee_syscall_entry(task->ids.tid, &entry))
-        return;
-    /* A call that we have skipped still goes through the filter, as number -1. */
-    bool was_skipped = task->is_skipping && entry.number == -1;
-    task->is_skipping = false;
-    if (!was_skipped && (lane->started || syscall_executes(entry.number)))
-        begin_call(lane, task, &entry, false);
-    resume(lane, task, 0);
-}
-
-/* The sandbox must not show in a result, as far as we can help it. */
-static void on_result(struct lane *lane, struct task *task, int64_t result)
-{
-    struct record_syscall *call = &task->capture.record.syscall;
-    if (syscall_renames(call->number) && renaming_on_result(&lane->renaming, task, result)) {
-        task->in_syscall = false;
-        tracee_repeat_syscall(task->ids.tid, call->number);
-        return;
-    }
-    capture_result(&task->capture, &lane->procfs, &task->ids, owners_result(call, result));
-    struct ruling ruling = enforce_at_exit(&lane->enforcer, policy_read_begin(), task);
-    policy_read_end();
-    if (ruling.rule)
-        call->result = -ruling.error;
-    if (ruling.rule && ruling.action == ACTION_KILL)
-        sandbox_end(lane->sandbox, END_POLICY);
-    if (call->result != result)
-        tracee_set_register(task->ids.tid, arch_registers.result, call->result);
-    lease_on_result(&lane->leases, &lane->tasks, task);
-    send_call(lane, task);
-}
-
-/* While we step, this kind of stop also comes on the way into each call, before the filter's. */
-static void on_syscall_exit(struct lane *lane, struct task *task)
-{
-    struct syscall_entry entry;
-    int64_t result;
-    if (restart_is_following(task))
-        restart_on_syscall(task);
-    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
-        on_result(lane, task, result);
-    else if (lane->is_stepping && lane->started && tracee_syscall_entry(task->ids.tid, &entry) &&
-             !entry.foreign && syscall_describe(entry.number)->name &&
-             !lane->sandbox->trapped.has[entry.number])
-        task->is_skipping = begin_call(lane, task, &entry, true);
-    resume(lane, task, 0);
-}
-
 /* The event tells us the result, which saves the stop at the call's exit. */
 static void on_clone(struct lane *lane, struct task *task)
 {
     pid_t tid = tracee_event_task(task->ids.tid);
     const struct task *child = tid < 0 ? NULL : find_or_admit(lane, tid);
     if (child && task->in_syscall)
-        finish_call(lane, task, child->ids.inner_tid);
-    resume(lane, task, 0);
+        call_finish(lane, task, child->ids.inner_tid);
+    call_resume(lane, task, 0);
 }
 
 static void remove_task(struct lane *lane, struct task *task)
 {
-    if (task->in_syscall) {
-        task->capture.record.syscall.flags |= SYSCALL_UNFINISHED;
-        send_call(lane, task);
-    }
+    call_abandon(lane, task);
     lease_forget(&lane->leases, task);
     procfs_forget(&lane->procfs, task->ids.tid);
     tasks_remove(&lane->tasks, task);
@@ -211,9 +102,9 @@ static void on_exec(struct lane *lane, struct task *leader)
     }
     lane->started = true;
     if (task->in_syscall)
-        finish_call(lane, task, 0);
+        call_finish(lane, task, 0);
     send_exec(lane, task);
-    resume(lane, task, 0);
+    call_resume(lane, task, 0);
 }
 
 static void on_gone(struct lane *lane, struct task *task, int status)
@@ -256,10 +147,10 @@ static void dispatch(struct lane *lane, struct report report)
         on_gone(lane, task, report.status);
         break;
     case STOP_SYSCALL_ENTRY:
-        on_syscall_entry(lane, task);
+        call_on_trap(lane, task);
         break;
     case STOP_SYSCALL_EXIT:
-        on_syscall_exit(lane, task);
+        call_on_stop(lane, task);
         break;
     case STOP_CLONE:
         on_clone(lane, task);
@@ -271,11 +162,11 @@ static void dispatch(struct lane *lane, struct report report)
         tracee_listen(task->ids.tid);
         break;
     case STOP_WAKING:
-        resume(lane, task, 0);
+        call_resume(lane, task, 0);
         break;
     case STOP_SIGNAL:
         restart_on_signal(task, WSTOPSIG(report.status));
-        resume(lane, task, WSTOPSIG(report.status));
+        call_resume(lane, task, WSTOPSIG(report.status));
         break;
     }
 }

@@ -34,7 +34,6 @@ void leases_open(struct leases *leases, struct procfs *procfs)
     pthread_sigmask(SIG_UNBLOCK, &tick, NULL);
     leases->enabled = sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
                       CPU_COUNT(&leases->lane_mask) > 1 &&
-
                       timer_create(CLOCK_MONOTONIC, &event, &leases->timer) == 0;
 }
 

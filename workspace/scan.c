@@ -182,7 +182,6 @@ static int scan_level(struct scan *scan, const struct level *level)
 
 int scan_changes(const struct workspace *workspace, struct changes *changes, struct error *error)
 {
-
     auto_close int upper = directory_open(workspace->directory, WORKSPACE_UPPER);
     if (upper == -ENOENT)
         return 0;

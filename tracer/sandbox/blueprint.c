@@ -58,8 +58,13 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
         find_secrets(blueprint, policy, root, error) < 0 ||
         shares_find(&policy->share, &blueprint->secrets.hidden, &blueprint->shares, error) < 0)
         return -1;
-    return layout_plan(&blueprint->layout, &request, error) < 0 ? -1
-                                                                : record_view(blueprint, error);
+    if (layout_plan(&blueprint->layout, &request, error) < 0)
+        return -1;
+    /* No mask reaches a process that is inside already. */
+    if (denied_matches(&policy->denied, blueprint->layout.working_directory))
+        return error_set(error, "the working directory %s is denied (vfs.deny); start from another",
+                         blueprint->layout.working_directory);
+    return record_view(blueprint, error);
 }
 
 void blueprint_free(struct blueprint *blueprint)

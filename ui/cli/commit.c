@@ -115,7 +115,6 @@ static void leave_out_forbidden(const struct invocation *invocation,
 static int choose(const struct invocation *invocation, struct workspace *workspace, bool resumed,
                   struct changes *changes, struct error *error)
 {
-
     if (ledger_read(workspace, changes, error) < 0)
         return -1;
     const char *unmatched = selection_add_paths(changes, &invocation->operands);

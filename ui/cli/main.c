@@ -92,7 +92,6 @@ static int parse(struct invocation *invocation, char **words, const struct subco
 static int check_usage(const struct invocation *invocation, const struct subcommand *subcommand,
                        struct error *error)
 {
-
     if (options_check(&invocation->options, subcommand->scope, subcommand->name, error) < 0)
         return -1;
     size_t count = invocation->operands.count;

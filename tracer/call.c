@@ -1,0 +1,120 @@
+#include "tracer/call.h"
+
+#include "base/clock.h"
+#include "policy/current.h"
+#include "tracer/arch.h"
+#include "tracer/owners.h"
+#include "tracer/restart.h"
+
+/* Once the run is being ended, a task stays where it is: it must not get to do one more thing. */
+void call_resume(const struct lane *lane, const struct task *task, int signal)
+{
+    if (lane->sandbox->end_reason == END_EXITED)
+        tracee_resume(task->ids.tid,
+                      task->in_syscall || restart_is_following(task) || lane->is_stepping, signal);
+}
+
+static void send_call(struct lane *lane, struct task *task)
+{
+    task->in_syscall = false;
+    events_send(lane->events, &task->capture.record, task->entered_at);
+}
+
+void call_finish(struct lane *lane, struct task *task, int64_t result)
+{
+    capture_result(&task->capture, &lane->procfs, &task->ids, result);
+    lease_on_result(&lane->leases, &lane->tasks, task);
+    send_call(lane, task);
+}
+
+static void refuse(struct lane *lane, struct task *task, struct ruling ruling)
+{
+    tracee_skip_syscall(task->ids.tid, -ruling.error);
+    task->capture.record.syscall.flags |= SYSCALL_REFUSED;
+    if (ruling.action == ACTION_KILL)
+        sandbox_end(lane->sandbox, END_POLICY);
+    if (ruling.action == ACTION_TRAP)
+        tgkill(task->ids.pid, task->ids.tid, SIGSYS);
+    call_finish(lane, task, -ruling.error);
+}
+
+/* One read section, so that no verdict mixes two policies. Returns whether the call is refused. */
+static bool begin_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
+                       bool only_if_forbidden)
+{
+    const struct policy *policy = policy_read_begin();
+    struct ruling ruling = {0};
+    task->in_syscall = !only_if_forbidden || ruling_may_object(policy, entry->number);
+    task->entered_at = clock_now();
+    if (task->in_syscall) {
+        capture_entry(&task->capture, &lane->procfs, &task->ids, entry,
+                      policy->watch == WATCH_ALL || !denied_is_empty(&policy->denied));
+        if (lane->started)
+            ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
+        lease_on_entry(&lane->leases, task, task->entered_at);
+    }
+    policy_read_end();
+    bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
+    if (is_refused)
+        refuse(lane, task, ruling);
+    return is_refused;
+}
+
+void call_on_trap(struct lane *lane, struct task *task)
+{
+    struct syscall_entry entry;
+    if (!tracee_syscall_entry(task->ids.tid, &entry))
+        return;
+    /* A call that we have skipped still goes through the filter, as number -1. */
+    bool was_skipped = task->is_skipping && entry.number == -1;
+    task->is_skipping = false;
+    if (!was_skipped && (lane->started || syscall_executes(entry.number)))
+        begin_call(lane, task, &entry, false);
+    call_resume(lane, task, 0);
+}
+
+/* The sandbox must not show in a result, as far as we can help it. */
+static void on_result(struct lane *lane, struct task *task, int64_t result)
+{
+    struct record_syscall *call = &task->capture.record.syscall;
+    if (syscall_renames(call->number) && renaming_on_result(&lane->renaming, task, result)) {
+        task->in_syscall = false;
+        tracee_repeat_syscall(task->ids.tid, call->number);
+        return;
+    }
+    capture_result(&task->capture, &lane->procfs, &task->ids, owners_result(call, result));
+    struct ruling ruling = enforce_at_exit(&lane->enforcer, policy_read_begin(), task);
+    policy_read_end();
+    if (ruling.rule)
+        call->result = -ruling.error;
+    if (ruling.rule && ruling.action == ACTION_KILL)
+        sandbox_end(lane->sandbox, END_POLICY);
+    if (call->result != result)
+        tracee_set_register(task->ids.tid, arch_registers.result, call->result);
+    lease_on_result(&lane->leases, &lane->tasks, task);
+    send_call(lane, task);
+}
+
+/* While we step, this kind of stop also comes on the way into each call, before the filter's. */
+void call_on_stop(struct lane *lane, struct task *task)
+{
+    struct syscall_entry entry;
+    int64_t result;
+    if (restart_is_following(task))
+        restart_on_syscall(task);
+    if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
+        on_result(lane, task, result);
+    else if (lane->is_stepping && lane->started && tracee_syscall_entry(task->ids.tid, &entry) &&
+             !entry.foreign && syscall_describe(entry.number)->name &&
+             !lane->sandbox->trapped.has[entry.number])
+        task->is_skipping = begin_call(lane, task, &entry, true);
+    call_resume(lane, task, 0);
+}
+
+void call_abandon(struct lane *lane, struct task *task)
+{
+    if (!task->in_syscall)
+        return;
+    task->capture.record.syscall.flags |= SYSCALL_UNFINISHED;
+    send_call(lane, task);
+}
