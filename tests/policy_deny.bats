@@ -47,10 +47,10 @@ stays_unread() {
     stays_unread 'rename vault/inner moved; cat moved/secret'
 }
 
-@test "opening a denied file through an old hard link ends the run" {
+@test "a denied file is refused through an old hard link" {
     ln vault/inner/secret hard
     for denied in vault/inner/secret vault; do
-        expect 159 sb --deny "$denied" cat hard
+        expect 1 sb --deny "$denied" cat hard
         assert_output ''
         assert_rule vfs.deny
     done
@@ -63,6 +63,13 @@ stays_unread() {
         sb --deny vault/inner/secret sh -c "$script" &>"$STDOUT" || true
         refute_printed treasure || fail "read by: $script"
     done
+}
+
+@test "while a denied file has an old hard link, renaming an old directory gives EXDEV" {
+    mkdir other
+    ln vault/inner/secret other/hard
+    expect 1 sb --deny vault/inner/secret bash -c "$(declare -f rename); rename other moved"
+    assert_said cross-device
 }
 
 @test "a denied file is unread though a thread flips the path in memory" {
