@@ -31,7 +31,9 @@ static const struct record samples[] = {
     {RECORD_EXIT, 6, .exit = {2, 9, 1}},
     {RECORD_END, 7, .end = {END_TIMEOUT, 124, 5, 6}},
     {RECORD_SAMPLE, 8, .sample = {1 << 20, 150}},
-    {RECORD_CHANGE, 9, .change = {{"/x", 2}, 0100644, 0100755, 12, 3}},
+    {RECORD_CHANGE, 9, .change = {{"/x", 2}, 0100644, 0100755, 12, 3, {"/y", 2}, -4, 5}},
+    {RECORD_RELOAD, 10, .reload = {1, {"vfs.deny", 8}, {"vfs.read", 8}, {"reloaded", 8}}},
+    {RECORD_LIMIT, 11, .limit = {{"monitor.max_cpu_s", 17}, {"2 s", 3}}},
 };
 
 /* Unpacks from an allocation of just that size, where the sanitizer sees a read past the end. */
