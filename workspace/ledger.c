@@ -27,9 +27,9 @@ static bool is_untouched(const struct change *fresh, const struct change *earlie
 
 /* A scan compares the workspace with the host as it is now. What an earlier run knew overrules it.
  */
-static void reconcile(struct change *fresh, const struct change *earlier)
+static void reconcile(struct change *fresh, const struct change *earlier, bool ctime_is_ours)
 {
-    bool host_changed = !change_same_base(earlier, fresh, true);
+    bool host_changed = !change_same_base(earlier, fresh, !ctime_is_ours);
     if ((earlier->flags & CHANGE_NONE) && is_untouched(fresh, earlier) &&
         (host_changed || !fresh->new_mode)) {
         take_back(fresh, earlier);
@@ -53,10 +53,10 @@ static bool came_after_removal(const struct change *fresh, const struct changes 
 }
 
 static void reconcile_all(struct changes *changes, const struct changes *ledger,
-                          const struct changes *known)
+                          const struct undone *undone)
 {
     for (struct change *fresh = changes->items; fresh < changes->items + changes->count; fresh++) {
-        const struct change *earlier = known ? changes_find(known, fresh->path) : NULL;
+        const struct change *earlier = undone ? changes_find(undone->restored, fresh->path) : NULL;
         earlier = earlier ? earlier : changes_find(ledger, fresh->path);
         if (earlier && (earlier->flags & CHANGE_TIME) && is_untouched(fresh, earlier) &&
             change_same_base(earlier, fresh, true))
@@ -64,13 +64,13 @@ static void reconcile_all(struct changes *changes, const struct changes *ledger,
         if (fresh->flags & CHANGE_NONE)
             continue;
         if (earlier)
-            reconcile(fresh, earlier);
+            reconcile(fresh, earlier, undone && fresh->old_ctime >= undone->began);
         else if (came_after_removal(fresh, ledger))
             take_back(fresh, fresh);
     }
 }
 
-int ledger_compute(const struct workspace *workspace, const struct changes *known,
+int ledger_compute(const struct workspace *workspace, const struct undone *undone,
                    struct changes *changes, struct error *error)
 {
     identity_own_files();
@@ -82,8 +82,8 @@ int ledger_compute(const struct workspace *workspace, const struct changes *know
     /* Without a ledger, the scan's own test still holds: a real file is newer than the run. */
     auto_changes struct changes ledger = {0};
     change_file_read(workspace->directory, WORKSPACE_LEDGER, &ledger);
-    if (ledger.count || known)
-        reconcile_all(changes, &ledger, known);
+    if (ledger.count || undone)
+        reconcile_all(changes, &ledger, undone);
     renames_pair(workspace->directory, changes);
     return 0;
 }
@@ -100,11 +100,11 @@ int ledger_record(const struct workspace *workspace, const struct changes *chang
     return 0;
 }
 
-int ledger_settle(const struct workspace *workspace, const struct changes *known,
+int ledger_settle(const struct workspace *workspace, const struct undone *undone,
                   struct error *error)
 {
     auto_changes struct changes changes = {0};
-    if (ledger_compute(workspace, known, &changes, error) < 0)
+    if (ledger_compute(workspace, undone, &changes, error) < 0)
         return -1;
     return ledger_record(workspace, &changes, error);
 }

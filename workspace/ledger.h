@@ -12,9 +12,14 @@
 #include "workspace/change.h"
 #include "workspace/workspace.h"
 
-/* Works the change set out, with the entries that are CHANGE_NONE. `known` may give newer bases
- * than the ledger's, or be NULL. */
-int ledger_compute(const struct workspace *workspace, const struct changes *known,
+/* What an undo has just done to the real files, which is no conflict. */
+struct undone {
+    const struct changes *restored; /* with their new bases */
+    int64_t began;                  /* dropping a backup link moves a ctime, too */
+};
+
+/* Works the change set out, with the entries that are CHANGE_NONE. `undone` may be NULL. */
+int ledger_compute(const struct workspace *workspace, const struct undone *undone,
                    struct changes *changes, struct error *error);
 
 /* With the lock: records a change set, and settles the workspace. */
@@ -22,7 +27,7 @@ int ledger_record(const struct workspace *workspace, const struct changes *chang
                   struct error *error);
 
 /* With the lock: both of those. */
-int ledger_settle(const struct workspace *workspace, const struct changes *known,
+int ledger_settle(const struct workspace *workspace, const struct undone *undone,
                   struct error *error);
 
 /* With the lock: call before altering the upper layer. */

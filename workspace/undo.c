@@ -98,7 +98,8 @@ static int give_back(struct journal *journal, struct transaction *undo, struct w
                           workspace->name);
     renameat2(entry, RENAMES_FILE, workspace->directory, RENAMES_FILE, RENAME_NOREPLACE);
     transaction_invert(undo);
-    if (ledger_settle(workspace, &undo->plan, error) < 0)
+    struct undone undone = {&undo->plan, transaction_began_at(undo->directory)};
+    if (ledger_settle(workspace, &undone, error) < 0)
         return -1;
     return workspace_sync(workspace, error);
 }
