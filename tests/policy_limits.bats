@@ -78,3 +78,9 @@ os.fork(); os.fork(); time.sleep(0.2)'
         refute_said 'monitor\.'
     done
 }
+
+@test "one huge allocation passes the disk limit, and takes no space" {
+    expect 159 sb --config "$(policy '{"monitor": {"max_disk_mb": 5}}')" fallocate -l 100M big
+    assert_report 'any(.denials[]; .rule == "monitor.max_disk_mb")'
+    assert_equal "$(stat -c %s "$(stored big)")" 0
+}

@@ -1,6 +1,7 @@
 #include "tracer/lane.h"
 
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "base/clock.h"
@@ -127,6 +128,16 @@ static void on_gone(struct lane *lane, struct task *task, int status)
     }
 }
 
+/* The kernel has refused a length before it took any space, so the monitor will see nothing. The
+ * program may have set a lower limit for itself, though. */
+static void on_file_too_long(struct lane *lane, const struct task *task)
+{
+    rlim_t ours = lane->sandbox->blueprint->largest_file;
+    struct rlimit limit;
+    if (ours && prlimit(task->ids.pid, RLIMIT_FSIZE, NULL, &limit) == 0 && limit.rlim_cur == ours)
+        lane_end_for_limit(lane, "monitor.max_disk_mb", "a file that is far too long");
+}
+
 static void dispatch(struct lane *lane, struct report report)
 {
     enum stop stop = stop_classify(report.status);
@@ -165,6 +176,8 @@ static void dispatch(struct lane *lane, struct report report)
         call_resume(lane, task, 0);
         break;
     case STOP_SIGNAL:
+        if (WSTOPSIG(report.status) == SIGXFSZ)
+            on_file_too_long(lane, task);
         restart_on_signal(task, WSTOPSIG(report.status));
         call_resume(lane, task, WSTOPSIG(report.status));
         break;
