@@ -78,8 +78,9 @@ ssize_t file_read_all(int fd, size_t limit, char **contents)
     return (ssize_t)length;
 }
 
-int file_write_text(const char *path, const char *text)
+int file_write_setting(const char *directory, const char *name, const char *text)
 {
+    auto_free char *path = path_join(directory, name);
     auto_close int fd = open(path, O_WRONLY | O_CLOEXEC);
     return fd < 0 ? -errno : file_write_all(fd, text, strlen(text));
 }

@@ -29,7 +29,7 @@ ssize_t file_read_start(int directory, const char *path, char *buffer, size_t si
 ssize_t file_read_all(int fd, size_t limit, char **contents);
 
 /* Writes to a file that exists, such as a setting in /proc. */
-int file_write_text(const char *path, const char *text);
+int file_write_setting(const char *directory, const char *name, const char *text);
 
 /* Reads a link into a buffer and ends it with a NUL. Returns the length. */
 ssize_t file_read_link(int directory, const char *path, char *buffer, size_t size);

@@ -29,16 +29,10 @@ mode_t identity_narrow_mode(int directory, const char *path, const struct stat *
            (faccessat(directory, path, X_OK, 0) == 0 ? S_IXUSR : 0);
 }
 
-static int write_setting(const char *process, const char *name, const char *text)
-{
-    auto_free char *path = path_join(process, name);
-    return file_write_text(path, text);
-}
-
 static int map_one(const char *process, const char *name, unsigned inside, unsigned outside)
 {
     auto_free char *line = text_format("%u %u 1\n", inside, outside);
-    return write_setting(process, name, line);
+    return file_write_setting(process, name, line);
 }
 
 /* Root in a container has only the ranges in its own map. */
@@ -56,12 +50,12 @@ static int map_all(const char *process, const char *name)
             range[i] = strtoul(at, &at, 10);
         length += sprintf(map + length, "%lu %lu %lu\n", range[0], range[0], range[2]);
     }
-    return length ? write_setting(process, name, map) : -EINVAL;
+    return length ? file_write_setting(process, name, map) : -EINVAL;
 }
 
 static int map_user(const char *process, uid_t inside, uid_t uid, gid_t inside_group, gid_t gid)
 {
-    int result = write_setting(process, "setgroups", "deny");
+    int result = file_write_setting(process, "setgroups", "deny");
     if (result == 0)
         result = map_one(process, "uid_map", inside, uid);
     return result < 0 ? result : map_one(process, "gid_map", inside_group, gid);

@@ -85,11 +85,16 @@ bool syscall_renames(int64_t number)
     return number == SYS_rename || number == SYS_renameat || number == SYS_renameat2;
 }
 
+bool syscall_links(int64_t number)
+{
+    return number == SYS_link || number == SYS_linkat;
+}
+
 bool syscall_makes_entry(int64_t number)
 {
     return number == SYS_mkdir || number == SYS_mkdirat || number == SYS_mknod ||
            number == SYS_mknodat || number == SYS_symlink || number == SYS_symlinkat ||
-           number == SYS_link || number == SYS_linkat;
+           syscall_links(number);
 }
 
 bool syscall_changes_entry(int64_t number)

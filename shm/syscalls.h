@@ -85,6 +85,7 @@ int syscall_find_arg(int64_t number, enum syscall_arg kind);
 bool syscall_opens(int64_t number);
 bool syscall_executes(int64_t number);
 bool syscall_renames(int64_t number);
+bool syscall_links(int64_t number);
 bool syscall_clones(int64_t number);
 
 /* Whether a call adds a name to a directory, other than by opening; or adds, moves or removes one.

@@ -19,12 +19,6 @@ static const char *read_setting(const char *directory, const char *name, char *v
     return value;
 }
 
-static int write_setting(const char *directory, const char *name, const char *value)
-{
-    auto_free char *path = path_join(directory, name);
-    return file_write_text(path, value);
-}
-
 static char *find_own(const struct mount_table *mounts)
 {
     char text[2 * PATH_MAX];
@@ -75,11 +69,11 @@ void cgroup_open(struct cgroup *cgroup, const struct mount_table *mounts, pid_t 
     int result = mkdir(cgroup->path, 0755);
     for (size_t i = 0; i < COUNT_OF(inherited) && result == 0; i++)
         if (read_setting(own, inherited[i], value, sizeof value)[0])
-            result = write_setting(cgroup->path, inherited[i], value);
-    write_setting(cgroup->path, "memory.swap.max", "0");
+            result = file_write_setting(cgroup->path, inherited[i], value);
+    file_write_setting(cgroup->path, "memory.swap.max", "0");
     cgroup_set_limit(cgroup, limit_mb);
-    if (result < 0 || write_setting(cgroup->path, "memory.oom.group", "1") < 0 ||
-        write_setting(cgroup->path, "cgroup.procs", process) < 0)
+    if (result < 0 || file_write_setting(cgroup->path, "memory.oom.group", "1") < 0 ||
+        file_write_setting(cgroup->path, "cgroup.procs", process) < 0)
         cgroup_close(cgroup);
 }
 
@@ -89,7 +83,7 @@ void cgroup_set_limit(struct cgroup *cgroup, int64_t limit_mb)
         return;
     auto_free char *value = limit_mb ? text_format("%" PRId64 "M", limit_mb) : text_copy("max");
     cgroup->limit_mb = limit_mb;
-    write_setting(cgroup->path, "memory.max", value);
+    file_write_setting(cgroup->path, "memory.max", value);
 }
 
 bool cgroup_ran_out(const struct cgroup *cgroup)

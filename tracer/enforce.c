@@ -102,7 +102,7 @@ static struct ruling explain_failure(const struct enforcer *enforcer, const stru
     const struct record_syscall *call = &task->capture.record.syscall;
     bool writes = record_writes(call), changes_entry = syscall_changes_entry(call->number);
     char real[PATH_MAX];
-    for (int i = call->number == SYS_link || call->number == SYS_linkat; i < 2; i++) {
+    for (int i = syscall_links(call->number); i < 2; i++) {
         if (!find_path(enforcer, call, i, real))
             continue;
         bool exists = file_exists(enforcer->procfs->root, path_relative(real));

@@ -128,10 +128,11 @@ void ledger_compare_with_host(const struct workspace *workspace, struct changes 
                               upper = cursor_open(workspace->directory, WORKSPACE_UPPER);
     for (struct change *change = changes->items; change < changes->items + changes->count;
          change++) {
+        if (change->flags & (CHANGE_NONE | CHANGE_SECRET))
+            continue;
         struct entry real;
         cursor_find(&host, change->path, &real);
-        if (!(change->flags & (CHANGE_NONE | CHANGE_SECRET)) &&
-            !change_base_is(change, &real.status, false))
+        if (!change_base_is(change, &real.status, false))
             change->flags |= compare_is_applied(change, &upper, &real) ? CHANGE_NONE : CHANGE_RACED;
     }
 }

@@ -41,11 +41,6 @@ static bool opens_to_read(const struct record_syscall *call)
     return (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_PATH | O_TRUNC | O_EXCL));
 }
 
-static bool is_link(int64_t number)
-{
-    return number == SYS_link || number == SYS_linkat;
-}
-
 static void note_secret(struct model *model, const struct record *record, const char *path)
 {
     const struct map_entry *secret = map_find_ancestor(&model->secrets, path);
@@ -86,7 +81,7 @@ static void note_obstacle(struct model *model, const struct record_syscall *call
 /* These are in no workspace, so the calls are all that shows them. */
 static void note_shared(struct model *model, const struct record_syscall *call)
 {
-    for (int i = is_link(call->number); i < 2; i++) {
+    for (int i = syscall_links(call->number); i < 2; i++) {
         struct path_text path;
         resolve(call, i, &path);
         if (is_mount_kind(map_find_ancestor(&model->mounts, path.text), PLACE_SHARED))
@@ -108,7 +103,7 @@ static void apply_path_call(struct model *model, const struct record *record, co
     if (call->result == -EACCES || call->result == -EPERM || call->result == -EROFS)
         model_add_path(model, &model->denied, path);
     if ((call->result == -ENOENT || call->result == -EACCES) &&
-        (reads || syscall_renames(call->number) || is_link(call->number)))
+        (reads || syscall_renames(call->number) || syscall_links(call->number)))
         note_secret(model, record, path);
 }
 
