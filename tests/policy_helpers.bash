@@ -57,3 +57,46 @@ start_tracer() {
     RUN_PID=$!
     await_output ready
 }
+
+# ---- Reloads
+
+# A shell that runs each line of its input, and leaves stderr to shadow-os.
+SHELL_INSIDE=(sh -c 'echo ready; exec sh 2>&1')
+
+start_shell() {
+    start --config "$POLICY" "$@" "${SHELL_INSIDE[@]}"
+}
+
+# inside STATUS SCRIPT: that shell runs it, and it gives that status.
+inside() {
+    send "$2; echo \"line $((++line_count)) gave \$?\""
+    await_output "line $line_count gave [0-9]*"
+    assert_printed "^line $line_count gave $1\$"
+}
+
+announcements() {
+    grep -ciE 'reload|keep' "$STDERR" || true
+}
+
+announced_more_than() {
+    (($(announcements) > $1))
+}
+
+# announced COMMAND...: returns when shadow-os has said what became of the policy.
+announced() {
+    local before
+    before=$(announcements)
+    "$@"
+    wait_for announced_more_than "$before"
+}
+
+# save TEXT: as an editor does, by renaming a new file over the old.
+save() {
+    echo "$1" >"$POLICY.new"
+    mv "$POLICY.new" "$POLICY"
+}
+
+# reload KEY JSON [KEY JSON]...
+reload() {
+    announced save "$(setting "$@")"
+}
