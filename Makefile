@@ -7,11 +7,12 @@ CFLAGS ?= -O2 -g
 
 # msgpack-c took its pkg-config name in 6.0.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libconfig libzstd libgit2
+LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libconfig libzstd libgit2 slirp \
+	openssl
 
 # Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
-LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)))$(LIBRARY_LIBS)
+LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lresolv)$(LIBRARY_LIBS)
 
 LANGUAGE = -std=gnu11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
@@ -26,15 +27,17 @@ LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-nee
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
-SHARED := base shm policy workspace
+SHARED := base wire shm policy workspace
 PROCESSES := tracer analyzer ui
-BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer shadow-diff)
+BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer \
+	shadow-gateway shadow-diff)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
 .PHONY: all deps demo install uninstall test unit-tests test-programs bench bench-programs lint \
-	format clean
+	fuzz fuzzers format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -43,7 +46,8 @@ all: $(BINARIES)
 # An archive gives each process only the objects, and so only the libraries, that it uses.
 $(BUILD)/bin/shadow-os: $(call objects,ui/cli $(wildcard ui/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-diff: $(call objects,ui/diff $(wildcard ui/*.c)) $(BUILD)/shared.a
-$(BUILD)/bin/shadow-tracer: $(call objects,tracer) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-tracer: $(call objects,tracer/sandbox $(wildcard tracer/*.c)) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-gateway: $(call objects,tracer/gateway) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-analyzer: $(call objects,analyzer) $(BUILD)/shared.a
 $(BINARIES):
 	@mkdir -p $(@D)
@@ -68,6 +72,10 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/processes.a $(BUILD)
 $(TEST_PROGRAMS) $(BENCH_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/shared.a
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/processes.a $(BUILD)/shared.a
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARY_LIBS)
 
 deps:
 	@scripts/install-packages
@@ -98,6 +106,16 @@ bench-programs: $(BENCH_PROGRAMS)
 test: all unit-tests test-programs
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS="$(CFLAGS) $(SANITIZERS)" unit-tests
 	@tests/run $(BUILD)
+
+FUZZ_SECONDS ?= 60
+
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS="$(CFLAGS) $(SANITIZERS) -fsanitize=fuzzer-no-link" fuzzers
+
+fuzzers: $(FUZZERS)
+	@for fuzzer in $^; do mkdir -p $$fuzzer.corpus && $$fuzzer $$fuzzer.corpus -verbosity=0 \
+		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$$fuzzer. -print_final_stats=1 || exit; done
 
 bench: all bench-programs
 	@bench/run $(BUILD)

@@ -20,7 +20,7 @@ static void add_traced(struct analysis *analysis, const void *packed, size_t len
     model_apply(&analysis->model, &record);
 }
 
-void analysis_drain(struct analysis *analysis, struct ring *ring)
+void analysis_drain(struct analysis *analysis, struct rings *rings)
 {
     enum {
         RECORDS_BETWEEN_LOOKS = 4096
@@ -28,12 +28,13 @@ void analysis_drain(struct analysis *analysis, struct ring *ring)
     do {
         size_t length;
         const void *packed;
-        for (int i = 0; i < RECORDS_BETWEEN_LOOKS && (packed = ring_next(ring, &length)); i++)
+        for (int i = 0; i < RECORDS_BETWEEN_LOOKS && (packed = rings_next(rings, &length)); i++)
             add_traced(analysis, packed, length);
         struct record sample;
         if (resources_sample(&analysis->resources, &sample))
             add_collected(analysis, &sample);
-    } while (ring_wait(ring, resources_wait_time(&analysis->resources)));
+    } while (rings_wait(rings, resources_wait_time(&analysis->resources)));
+    network_finish(&analysis->model);
 }
 
 void analysis_add_changes(struct analysis *analysis, struct changes *changes)

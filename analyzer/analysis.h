@@ -5,6 +5,7 @@
 #include "analyzer/collect/resources.h"
 #include "analyzer/judge/model.h"
 #include "shm/recording.h"
+#include "shm/rings.h"
 
 struct analysis {
     struct model model;
@@ -12,7 +13,7 @@ struct analysis {
     struct recording *recording; /* or NULL */
 };
 
-void analysis_drain(struct analysis *analysis, struct ring *ring);
+void analysis_drain(struct analysis *analysis, struct rings *rings);
 
 /* Once the run is over. It empties the change set, so that there are never two whole copies. */
 void analysis_add_changes(struct analysis *analysis, struct changes *changes);

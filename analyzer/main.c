@@ -9,7 +9,7 @@ struct job {
     struct options options;
     struct policy *policy;
     enum verdict failing;
-    struct ring ring;
+    struct rings rings;
     struct workspace workspace;
     struct analysis analysis;
     bool failed;
@@ -24,7 +24,8 @@ static int open_job(struct job *job, char **arguments, struct error *error)
         return error_set(error, "shadow-analyzer is started by shadow-os; see `shadow-os --help`");
     if (policy_load(options, &job->policy, error) < 0 ||
         policy_failing_verdict(options, &job->failing, error) < 0 ||
-        ring_attach(&job->ring, option_descriptor(options->ring_fd), error) < 0 ||
+        rings_attach(&job->rings, option_descriptor(options->ring_fd),
+                     option_descriptor(options->gateway_ring_fd), error) < 0 ||
         workspace_join(&job->workspace, option_descriptor(options->workspace_fd), error) < 0)
         return -1;
     return options->record ? recording_create(options->record, &job->analysis.recording, error) : 0;
@@ -96,7 +97,7 @@ int main(int argc, char **argv)
         return error_report(&error);
 
     job.analysis.model.needs.is_wanted = job.options.output;
-    analysis_drain(&job.analysis, &job.ring);
+    analysis_drain(&job.analysis, &job.rings);
     follow_reloads(&job);
     struct changes changes = {0};
     bool keep;

@@ -243,3 +243,12 @@ int directory_remove(int parent, const char *name)
 {
     return remove_entry(&(struct removal){0}, parent, name, 0);
 }
+
+int file_create_private(const char *path)
+{
+    auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0600);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) < 0 || (S_ISREG(status.st_mode) && fchmod(fd, 0600) < 0))
+        return -errno;
+    return take_fd(&fd);
+}

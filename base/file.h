@@ -17,6 +17,9 @@ bool file_exists(int directory, const char *path);
 /* Makes an empty file, unless there is one, and syncs the directory that it is in. */
 int file_mark(int directory, const char *name);
 
+/* Opens an output that only its owner may read. A file that was there loses its wider mode. */
+int file_create_private(const char *path);
+
 int file_write_all(int fd, const void *data, size_t size);
 
 /* Reads until `size` bytes or the end. Returns how many. */

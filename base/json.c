@@ -11,6 +11,19 @@ json_t *json_from_bytes(const char *bytes)
     return must(json_string(text));
 }
 
+json_t *json_from_data(struct bytes data)
+{
+    auto_buffer struct buffer text = {0};
+    for (buffer_add(&text, bytes_of("")); data.size;) {
+        auto_free char *part = bytes_copy(data), *escaped = escape_utf8(part);
+        buffer_add(&text, bytes_of(escaped));
+        bytes_take(&data, strlen(part));
+        if (bytes_take(&data, 1).size)
+            buffer_add(&text, bytes_of("\\x00"));
+    }
+    return must(json_string(text.data));
+}
+
 json_t *json_from_strings(const struct strings *list)
 {
     json_t *array = must(json_array());

@@ -3,13 +3,14 @@
 
 #include <jansson.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "base/strings.h"
 
 #define auto_json CLEANUP(json_decrefp)
 
 /* A JSON string for any bytes, through escape_utf8(); JSON's null for NULL. */
 json_t *json_from_bytes(const char *bytes);
+json_t *json_from_data(struct bytes data); /* which may hold NULs */
 json_t *json_from_strings(const struct strings *list);
 
 /* The way back. What is not a string gives NULL, or is skipped. */

@@ -19,6 +19,7 @@ enum key_type {
     KEY_PATH, /* or null */
     KEY_PATHS,
     KEY_NAMES,
+    KEY_HOSTS,
     KEY_SYSCALLS,
 };
 
@@ -61,10 +62,13 @@ static const struct key keys[] = {
     {"vfs.deny", KEY_PATHS, AT(deny), LIVE, .adds_up = true},
     {"vfs.reveal", KEY_PATHS, AT(reveal)},
     {"vfs.share", KEY_PATHS, AT(share)},
+    {"network.mode", KEY_CHOICE, AT(network_mode), .choices = network_mode_names, LIVE},
+    {"network.allow", KEY_HOSTS, AT(allow), LIVE},
     {"monitor.max_memory_mb", KEY_INTEGER, AT(max_memory_mb), 0, INT32_MAX, LIVE},
     {"monitor.max_cpu_s", KEY_SECONDS, AT(max_cpu_time), 0, 1000000000, LIVE},
     {"monitor.max_processes", KEY_INTEGER, AT(max_processes), 0, INT32_MAX, LIVE},
     {"monitor.max_disk_mb", KEY_INTEGER, AT(max_disk_mb), 0, INT32_MAX, LIVE},
+    {"test.network_mode", KEY_CHOICE, AT(test_network_mode), .choices = network_mode_names, LIVE},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
 };
 
@@ -180,6 +184,11 @@ static int add_item(const struct key *key, void *member, const char *text, struc
 {
     if (key->type == KEY_SYSCALLS)
         return add_syscalls(member, text, error);
+    if (key->type == KEY_HOSTS) {
+        CLEANUP(hosts_free) struct hosts trial = {0};
+        strings_add(member, text);
+        return hosts_add(&trial, text, error);
+    }
     if (key->type == KEY_NAMES) {
         if (!text[0] || strchr(text, '='))
             return error_set(error, "\"%s\" is not the name of a variable", text);
@@ -235,6 +244,7 @@ int key_set(const struct key *key, struct policy *policy, const json_t *value, s
                    : expand_path(json_string_value(value), member, error);
     case KEY_PATHS:
     case KEY_NAMES:
+    case KEY_HOSTS:
     case KEY_SYSCALLS:
         break;
     }
@@ -284,6 +294,7 @@ static json_t *key_get(const struct key *key, const struct policy *policy)
         return syscalls_to_json(key, member);
     case KEY_PATHS:
     case KEY_NAMES:
+    case KEY_HOSTS:
         break;
     }
     return json_from_strings(member);
@@ -324,7 +335,7 @@ void keys_free_values(struct policy *policy)
     for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
         if (key->type == KEY_PATH)
             free_pointer(member_of(key, policy));
-        if (key->type == KEY_PATHS || key->type == KEY_NAMES)
+        if (key->type >= KEY_PATHS && key->type < KEY_SYSCALLS)
             strings_free(member_of(key, policy));
     }
 }

@@ -5,6 +5,12 @@
 #include "base/memory.h"
 #include "policy/keys.h"
 
+static void imply_kill(struct policy *policy)
+{
+    policy->kill_is_implied |= policy->on_violation != ACTION_KILL;
+    policy->on_violation = ACTION_KILL;
+}
+
 #define SPACES " \t\r"
 
 int load_txt(struct policy *policy, const char *path, const char *text, struct error *error)
@@ -13,7 +19,7 @@ int load_txt(struct policy *policy, const char *path, const char *text, struct e
     auto_free char *copy = text_copy(text);
     char *rest = copy;
     policy->allowed_syscalls = (struct syscall_set){.is_given = true};
-    policy->on_violation = ACTION_KILL;
+    imply_kill(policy);
     for (int number = 1; rest; number++) {
         char *line = strsep(&rest, "\n");
         *strchrnul(line, '#') = '\0';
@@ -102,7 +108,7 @@ int load_cfg(struct policy *policy, const char *path, const char *text, struct e
     strings_free(&policy->write);
     policy->allow_fork = policy->allow_exec = policy->allow_socket = policy->allow_signals = false;
     policy->grants_no_devices = true;
-    policy->on_violation = ACTION_KILL;
+    imply_kill(policy);
     const config_setting_t *root = config_root_setting(&config);
     for (int i = 0; i < config_setting_length(root); i++) {
         const config_setting_t *value = config_setting_get_elem(root, i);

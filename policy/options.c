@@ -8,6 +8,7 @@
 enum option_kind {
     OPTION_FLAG,
     OPTION_TEXT,
+    OPTION_REPEATED,
     OPTION_POLICY_FILE,
     OPTION_POLICY,
 };
@@ -25,6 +26,7 @@ struct option_info {
 
 #define FLAG(member) OPTION_FLAG, offsetof(struct options, member), NULL, NULL
 #define TEXT(member, value) OPTION_TEXT, offsetof(struct options, member), NULL, value
+#define REPEATED(value) OPTION_REPEATED, 0, NULL, value
 #define POLICY_FILE OPTION_POLICY_FILE, 0, NULL, "FILE"
 #define POLICY(key, value) OPTION_POLICY, 0, key, value
 
@@ -40,6 +42,11 @@ static const struct option_info table[] = {
     {"workspace", 'w', RUNS | ON_WORKSPACE, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
     {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
+    {"net", 0, ON_POLICY, POLICY("network.mode", "MODE"),
+     "allowlist, sinkhole, monitor, loopback_only or block_all"},
+    {"allow-host", 0, ON_POLICY, POLICY("network.allow", "HOST[:PORT]"),
+     "a name, *.suffix, address or range that may be reached"},
+    {"publish", 0, RUNS, REPEATED("PORT"), "make a server inside reachable on the host's loopback"},
     {"deny", 0, ON_POLICY, POLICY("vfs.deny", "PATH"), "forbid a path"},
     {"reveal", 0, ON_POLICY, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
     {"share", 0, ON_POLICY, POLICY("vfs.share", "PATH"), "let the program write to the real files there"},
@@ -48,6 +55,7 @@ static const struct option_info table[] = {
     {"timeout", 0, ON_POLICY, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
     {"record", 0, RUNS, TEXT(record, "FILE"), "write a recording"},
     {"report", 0, ANALYZED, TEXT(report, "FILE"), "write the report: JSON for *.json, else text"},
+    {"pcap", 0, RUNS, TEXT(pcap, "FILE"), "write the packets"},
     {"fail-on", 0, SCOPE_TEST, TEXT(fail_on, "VERDICT"),
      "test: exit with 1 from this verdict up (suspicious)"},
     {"output", 'o', SCOPE_LEARN, TEXT(output, "FILE"), "learn: the policy to write, or to widen"},
@@ -64,6 +72,7 @@ static const struct option_info table[] = {
     {"version", 'V', SCOPE_ANY, FLAG(version), "print the version"},
 
     {"ring-fd", 0, 0, TEXT(ring_fd, "FD")},
+    {"gateway-ring-fd", 0, 0, TEXT(gateway_ring_fd, "FD")},
     {"workspace-fd", 0, 0, TEXT(workspace_fd, "FD")},
     {"testing", 0, 0, FLAG(testing)},
 };
@@ -92,6 +101,7 @@ static void store(struct options *options, const struct option_info *info, const
     case OPTION_TEXT:
         *(const char **)member = value;
         break;
+    case OPTION_REPEATED:
     case OPTION_POLICY_FILE:
     case OPTION_POLICY:
         break;
@@ -161,6 +171,14 @@ int options_check(const struct options *options, enum scope scope, const char *c
     return 0;
 }
 
+const char *options_find(const struct options *options, const char *name, size_t nth)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (text_equal(options->items[i].info->name, name) && nth-- == 0)
+            return options->items[i].value;
+    return NULL;
+}
+
 const char *option_name(const struct option_use *use)
 {
     return use->info->name;
@@ -199,7 +217,7 @@ void options_print_help(FILE *stream, enum scope scope)
         const char letter[] = {'-', info->letter, ',', '\0'};
         auto_free char *form = text_format("%3s --%s %s", info->letter ? letter : "", info->name,
                                            info->value_name ? info->value_name : "");
-        fprintf(stream, "  %-26s %s\n", form, info->help);
+        fprintf(stream, "  %-29s %s\n", form, info->help);
     }
 }
 

@@ -42,13 +42,14 @@ struct options {
     const char *workspace;
     const char *record;
     const char *report;
+    const char *pcap;
     const char *fail_on;
     const char *output, *format; /* learn's */
     bool headless, remove, quiet, help, version;
     bool stat, json, all, dry_run, force, interactive;
 
     /* Set by shadow-os for the processes that it starts. */
-    const char *ring_fd;
+    const char *ring_fd, *gateway_ring_fd;
     const char *workspace_fd;
     bool testing;
 };
@@ -59,6 +60,9 @@ int options_parse(struct options *options, char ***argv, struct error *error);
 /* Fails if an option was given that is not for this command. */
 int options_check(const struct options *options, enum scope scope, const char *command,
                   struct error *error);
+
+/* The value with which an option was given for the `nth` time, from 0; or NULL. */
+const char *options_find(const struct options *options, const char *name, size_t nth);
 
 const char *option_name(const struct option_use *use);
 

@@ -25,6 +25,7 @@ static const struct policy defaults = {
     .allow_exec = true,
     .allow_socket = true,
     .allow_signals = true,
+    .test_network_mode = NETWORK_SINKHOLE,
     .max_processes = 4096,
     .thresholds = {[VERDICT_NOTABLE] = 10, [VERDICT_SUSPICIOUS] = 40, [VERDICT_DANGEROUS] = 70},
 };
@@ -158,6 +159,8 @@ int policy_load(const struct options *options, struct policy **policy, struct er
     if (load_files(fresh, options, error) < 0 || load_options(fresh, options, error) < 0 ||
         check(fresh, error) < 0)
         return -1;
+    for (size_t i = 0; i < fresh->allow.count; i++)
+        hosts_add(&fresh->hosts, fresh->allow.items[i], error);
     if (options->output)
         fresh->watch = WATCH_ALL; /* `learn` has to see every call */
     *policy = take_pointer(&fresh);
@@ -191,8 +194,20 @@ void policy_free(struct policy **policy)
         return;
     keys_free_values(*policy);
     denied_free(&(*policy)->denied);
+    hosts_free(&(*policy)->hosts);
     profile_free((*policy)->profile);
     free(take_pointer(policy));
+}
+
+enum network_mode policy_network_mode(const struct policy *policy, const struct options *options,
+                                      bool *is_chosen)
+{
+    bool is_given = options_find(options, "net", 0);
+    bool is_for_test = options->testing && !is_given;
+    enum network_mode mode = is_for_test ? policy->test_network_mode : policy->network_mode;
+    *is_chosen =
+        is_given || mode != (is_for_test ? defaults.test_network_mode : defaults.network_mode);
+    return mode;
 }
 
 int policy_failing_verdict(const struct options *options, enum verdict *verdict,

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "policy/denied.h"
+#include "policy/hosts.h"
 #include "policy/options.h"
 #include "shm/syscalls.h"
 
@@ -48,6 +49,7 @@ struct policy {
     bool allow_fork, allow_exec, allow_socket, allow_signals;
     struct profile *profile; /* a seccomp profile, or NULL */
     enum action on_violation;
+    bool kill_is_implied; /* by a file that is about syscalls and paths, and not about hosts */
     int64_t thresholds[VERDICT_LIMIT]; /* the score at which each verdict begins */
 
     /* The lists of paths hold absolute glob patterns. */
@@ -56,6 +58,10 @@ struct policy {
     struct strings read, write, deny, reveal, share;
     bool grants_no_devices;
     struct denied denied; /* `deny`, in the tracer, which resolves it before publishing */
+
+    enum network_mode network_mode, test_network_mode;
+    struct strings allow;
+    struct hosts hosts; /* `allow`, compiled */
 
     int64_t max_processes, max_memory_mb, max_cpu_time, max_disk_mb; /* 0 for no limit */
     struct strings keep_env;
@@ -96,6 +102,10 @@ static inline bool policy_restricts(const struct strings *granted)
 {
     return !strings_contain(granted, "/");
 }
+
+/* The mode for this run. `is_chosen` gets whether the user has asked for it. */
+enum network_mode policy_network_mode(const struct policy *policy, const struct options *options,
+                                      bool *is_chosen);
 
 extern const char *const verdict_names[VERDICT_LIMIT + 1];
 

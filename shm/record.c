@@ -6,13 +6,15 @@
 
 #include "base/memory.h"
 
+const char *const flow_action_names[FLOW_ACTION_LIMIT] = {"allowed", "blocked", "sinkholed"};
+
 struct field {
     uint16_t offset; /* never 0, which is where the type lies */
     bool is_bytes;
 };
 
 enum {
-    FIELD_LIMIT = 24
+    FIELD_LIMIT = 28
 };
 
 #define FIELD(member)                                                                              \
@@ -36,7 +38,8 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
                         FIELD(syscall.result), FIELD(syscall.flags), FIELD(syscall.rule),
                         FIELD(syscall.paths[0].given), FIELD(syscall.paths[0].base),
                         FIELD(syscall.paths[1].given), FIELD(syscall.paths[1].base),
-                        FIELD(syscall.opened), FIELD(syscall.data)},
+                        FIELD(syscall.opened), FIELD(syscall.data), FIELD(syscall.transport),
+                        FIELD(syscall.local_port)},
     [RECORD_EXIT] = {FIELD(exit.pid), FIELD(exit.status), FIELD(exit.ended_by_us)},
     [RECORD_END] = {FIELD(end.reason), FIELD(end.exit_status), FIELD(end.cpu_time),
                     FIELD(end.largest_process_bytes)},
@@ -47,6 +50,13 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_RELOAD] = {FIELD(reload.accepted), FIELD(reload.changed), FIELD(reload.needs_new_run),
                        FIELD(reload.message)},
     [RECORD_LIMIT] = {FIELD(limit.rule), FIELD(limit.amount)},
+    [RECORD_FLOW] = {FIELD(flow.id), FIELD(flow.began), FIELD(flow.transport),
+                     FIELD(flow.local_port), FIELD(flow.address), FIELD(flow.port),
+                     FIELD(flow.host), FIELD(flow.protocol), FIELD(flow.action), FIELD(flow.flags),
+                     FIELD(flow.sent), FIELD(flow.received), FIELD(flow.request),
+                     FIELD(flow.server_name), FIELD(flow.wanted)},
+    [RECORD_PAYLOAD] = {FIELD(payload.flow), FIELD(payload.pid), FIELD(payload.fd),
+                        FIELD(payload.data), FIELD(payload.is_cut)},
 };
 // clang-format on
 
@@ -212,18 +222,4 @@ bool record_writes(const struct record_syscall *call)
     if (syscall_opens(call->number))
         return record_open_flags(call) & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
     return syscall_describe(call->number)->classes & CALL_WRITES;
-}
-
-char *bytes_copy(struct bytes bytes)
-{
-    return must(strndup(bytes.size ? bytes.data : "", bytes.size));
-}
-
-void bytes_split(struct bytes bytes, struct strings *list)
-{
-    for (size_t at = 0; at < bytes.size;) {
-        char *item = bytes_copy((struct bytes){bytes.data + at, bytes.size - at});
-        at += strlen(item) + 1;
-        strings_take(list, item);
-    }
 }

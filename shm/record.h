@@ -9,15 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/strings.h"
+#include "base/bytes.h"
 #include "shm/ring.h"
 #include "shm/syscalls.h"
-
-/* Bytes of any kind, which the record borrows. They do not end in a NUL. */
-struct bytes {
-    const char *data;
-    size_t size;
-};
 
 enum {
     RECORD_ARGV_LIMIT = 128 << 10, /* a longer command line is cut, and marked */
@@ -36,6 +30,8 @@ enum record_type {
     RECORD_CHANGE,
     RECORD_RELOAD,
     RECORD_LIMIT,
+    RECORD_FLOW,
+    RECORD_PAYLOAD,
     RECORD_TYPE_LIMIT,
 };
 
@@ -57,6 +53,7 @@ enum place_kind {
     PLACE_EMPTY,   /* a mount that cannot be overlaid, and appears empty */
     PLACE_REBUILT, /* a directory with a mount below it */
     PLACE_SHARED,  /* where writes reach the host */
+    PLACE_NETWORK, /* its name is the mode; its purpose is why that is not the one wanted */
 };
 
 /* Something that is not inside as it is outside. */
@@ -85,6 +82,7 @@ enum syscall_flag {
     SYSCALL_UNFINISHED = 1 << 0, /* the task ended inside the call, so there is no result */
     SYSCALL_FOREIGN = 1 << 1,    /* the number is from the i386 or x32 table */
     SYSCALL_REFUSED = 1 << 2,    /* the call did not run, because of `rule` */
+    SYSCALL_ROUTED = 1 << 3,     /* its address leads to the gateway, which reports the rest */
 };
 
 /* A path as the program gave it, and the directory that a relative one starts from. */
@@ -104,6 +102,8 @@ struct record_syscall {
     struct record_path paths[2];
     struct bytes opened; /* the real path that an open led to, or that a rule objects to */
     struct bytes data;   /* the call's socket address, or its struct open_how */
+    int64_t transport;   /* of a socket that is given an address: IPPROTO_TCP or IPPROTO_UDP */
+    int64_t local_port;
 };
 
 struct record_exit {
@@ -159,6 +159,49 @@ struct record_limit {
     struct bytes amount;
 };
 
+enum flow_action {
+    FLOW_ALLOWED,
+    FLOW_BLOCKED,
+    FLOW_SINKHOLED,
+    FLOW_ACTION_LIMIT,
+};
+
+extern const char *const flow_action_names[FLOW_ACTION_LIMIT];
+
+enum flow_flag {
+    FLOW_ENDED = 1 << 0,
+    FLOW_LOOKUP = 1 << 1, /* one DNS query, for `host` */
+    FLOW_LOGGED = 1 << 2, /* allowed only because violations are to be logged */
+};
+
+/* A connection through the gateway, as it stands. It is sent again whenever there is more to say.
+ */
+struct record_flow {
+    int64_t id;
+    int64_t began;
+    int64_t transport;
+    int64_t local_port;
+    struct bytes address; /* as text */
+    int64_t port;
+    struct bytes host;
+    int64_t protocol; /* as in wire/stream.h */
+    int64_t action;
+    int64_t flags;
+    int64_t sent, received;
+    struct bytes request;
+    struct bytes server_name;
+    struct bytes wanted; /* the entry of network.allow that it lacks */
+};
+
+/* Some of what a program sent: on a flow, or else by a write to a descriptor. */
+struct record_payload {
+    int64_t flow;
+    int64_t pid;
+    int64_t fd;
+    struct bytes data;
+    int64_t is_cut; /* more was sent than is kept */
+};
+
 struct record {
     enum record_type type;
     int64_t time; /* nanoseconds since the tracer began */
@@ -174,6 +217,8 @@ struct record {
         struct record_change change;
         struct record_reload reload;
         struct record_limit limit;
+        struct record_flow flow;
+        struct record_payload payload;
     };
 };
 
@@ -195,14 +240,3 @@ int64_t record_open_flags(const struct record_syscall *call);
 
 /* Whether a call writes to what its paths name, or would have. */
 bool record_writes(const struct record_syscall *call);
-
-static inline struct bytes bytes_of(const char *text)
-{
-    return (struct bytes){text, text ? strlen(text) : 0};
-}
-
-/* A new string with these bytes, up to the first NUL. */
-char *bytes_copy(struct bytes bytes);
-
-/* Adds each of the strings that lie end to end in these bytes. */
-void bytes_split(struct bytes bytes, struct strings *list);

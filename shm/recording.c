@@ -62,11 +62,9 @@ static void add_header(struct recording *recording)
 
 int recording_create(const char *path, struct recording **recording, struct error *error)
 {
-    /* Command lines hold passwords, so a file that was there loses its wider mode too. */
-    auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0600);
-    struct stat status;
-    if (fd < 0 || fstat(fd, &status) < 0 || (S_ISREG(status.st_mode) && fchmod(fd, 0600) < 0))
-        return error_errno(error, "cannot write the recording %s", path);
+    auto_close int fd = file_create_private(path); /* command lines hold passwords */
+    if (fd < 0)
+        return error_code(error, fd, "cannot write the recording %s", path);
 
     struct recording *fresh = allocate(sizeof *fresh);
     *fresh = (struct recording){path, take_fd(&fd), .compressor = must(ZSTD_createCCtx())};

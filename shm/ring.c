@@ -100,7 +100,10 @@ static int create_object(struct ring *ring, size_t size, struct error *error)
 int ring_create(struct ring *ring, size_t size, struct error *error)
 {
     *ring = (struct ring){.fd = -1};
-    remove_abandoned_rings();
+    static bool has_tidied;
+    if (!has_tidied)
+        remove_abandoned_rings();
+    has_tidied = true;
     int result = create_object(ring, size, error);
     if (result < 0)
         ring_destroy(ring);
@@ -203,10 +206,10 @@ bool ring_is_closed(const struct ring *ring)
 
 static void release_consumed(struct ring *ring)
 {
-    uint64_t released = atomic_load_explicit(&ring->header->released, memory_order_relaxed);
-    if (released == ring->position)
+    if (ring->released == ring->position)
         return;
-    memset(slot_at(ring, released), 0, ring->position - released);
+    memset(slot_at(ring, ring->released), 0, ring->position - ring->released);
+    ring->released = ring->position;
     atomic_store(&ring->header->released, ring->position);
     futex_wake(&ring->header->producers_asleep);
 }
@@ -222,15 +225,24 @@ static struct slot *published_slot(const struct ring *ring)
 
 const void *ring_next(struct ring *ring, size_t *length)
 {
-    uint64_t released = atomic_load_explicit(&ring->header->released, memory_order_relaxed);
-    if (ring->position - released >= BATCH)
+    if (ring->position - ring->released >= BATCH)
         release_consumed(ring);
     const struct slot *slot = published_slot(ring);
     if (!slot)
         return NULL;
-    *length = atomic_load_explicit(&slot->length, memory_order_relaxed);
-    ring->position += slot->size;
+    /* The producer may be the gateway, which could have been taken over. */
+    size_t size = *(const volatile uint32_t *)&slot->size;
+    size =
+        roundup(MIN(MAX(size, 2 * sizeof *slot), RING_RECORD_LIMIT + sizeof *slot), sizeof *slot);
+    *length = MIN(atomic_load_explicit(&slot->length, memory_order_relaxed), size - sizeof *slot);
+    ring->position += size;
     return slot->record;
+}
+
+bool ring_has_next(struct ring *ring)
+{
+    release_consumed(ring);
+    return published_slot(ring);
 }
 
 bool ring_wait(struct ring *ring, int64_t timeout)

@@ -21,8 +21,8 @@ struct ring {
     char *data; /* mapped twice in a row, so that no record wraps */
     size_t size;
     int fd;
-    char name[64];     /* set in the process that made the ring, and has to remove it */
-    uint64_t position; /* the consumer's, ahead of what it has given back */
+    char name[64];               /* set in the process that made the ring, and has to remove it */
+    uint64_t position, released; /* how far the consumer has read, and has given back */
 };
 
 /* Makes a ring of `size` bytes, a multiple of the page size, and removes those of crashed runs. */
@@ -46,6 +46,9 @@ bool ring_is_closed(const struct ring *ring);
 
 /* The next record, or NULL if none is ready. It stays valid until the consumer's next call. */
 const void *ring_next(struct ring *ring, size_t *length);
+
+/* Whether one is ready. It ends the validity of the last, too. */
+bool ring_has_next(struct ring *ring);
 
 /* Sleeps until a batch is ready or the time-out, in nanoseconds, has passed. Returns false when the
  * ring is closed and nothing is left to read. */

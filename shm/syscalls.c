@@ -102,3 +102,10 @@ bool syscall_changes_entry(int64_t number)
     return syscall_makes_entry(number) || syscall_renames(number) || number == SYS_unlink ||
            number == SYS_unlinkat || number == SYS_rmdir;
 }
+
+bool syscall_sends(int64_t number)
+{
+    return number == SYS_write || number == SYS_writev || number == SYS_pwrite64 ||
+           number == SYS_pwritev || number == SYS_pwritev2 || number == SYS_sendto ||
+           number == SYS_sendmsg || number == SYS_sendmmsg;
+}

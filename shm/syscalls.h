@@ -87,6 +87,7 @@ bool syscall_executes(int64_t number);
 bool syscall_renames(int64_t number);
 bool syscall_links(int64_t number);
 bool syscall_clones(int64_t number);
+bool syscall_sends(int64_t number); /* bytes from its memory to a descriptor */
 
 /* Whether a call adds a name to a directory, other than by opening; or adds, moves or removes one.
  */

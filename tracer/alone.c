@@ -10,7 +10,7 @@
 #include "workspace/session.h"
 
 struct alone {
-    struct ring ring;
+    struct rings rings;
     struct workspace workspace;
     struct recording *recording;
     pthread_t drain;
@@ -22,6 +22,9 @@ static void note_rule(struct alone *alone, const void *packed, size_t length)
 {
     struct record record;
     record_unpack(packed, length, &record);
+    if (record.type == RECORD_FLOW && record.flow.action == FLOW_BLOCKED)
+        snprintf(alone->last_broken, sizeof alone->last_broken, "%.*s (network.allow)",
+                 (int)record.flow.wanted.size, record.flow.wanted.data);
     bool is_limit = record.type == RECORD_LIMIT;
     if (!is_limit && (record.type != RECORD_SYSCALL || !record.syscall.rule.size))
         return;
@@ -36,12 +39,12 @@ static void *drain_ring(void *argument)
     struct alone *alone = argument;
     do {
         size_t length;
-        for (const void *packed; (packed = ring_next(&alone->ring, &length));) {
+        for (const void *packed; (packed = rings_next(&alone->rings, &length));) {
             if (alone->recording)
                 recording_add(alone->recording, packed, length);
             note_rule(alone, packed, length);
         }
-    } while (ring_wait(&alone->ring, SECOND));
+    } while (rings_wait(&alone->rings, SECOND));
     return NULL;
 }
 
@@ -63,6 +66,8 @@ static void summarize(const struct run *run, const struct alone *alone,
         say("the policy ended the run: %s", alone->last_broken);
     else if (run->stragglers)
         say("ended %s still running", words_count(run->stragglers, "process", "processes").text);
+    if (run->blueprint.network.lack.message[0])
+        say("the network is loopback_only, as %s", run->blueprint.network.lack.message);
     if (kept)
         say("%s; see `shadow-os diff -w %s`", tally, alone->workspace.name);
 }
@@ -90,7 +95,7 @@ static int prepare(struct alone *alone, const struct options *options, const str
     auto_store struct store store = {0};
     if (store_locate(&store, policy->state_directory, error) < 0 ||
         (options->record && recording_create(options->record, &alone->recording, error) < 0) ||
-        ring_create(&alone->ring, policy->ring_size_mb << 20, error) < 0)
+        rings_create(&alone->rings, policy->ring_size_mb << 20, error) < 0)
         return -1;
     return session_begin(&alone->workspace, &store, options->workspace, command, error);
 }
@@ -98,8 +103,9 @@ static int prepare(struct alone *alone, const struct options *options, const str
 int alone_run(const struct options *options, struct policy *policy, char *const *command)
 {
     struct error error;
-    struct alone alone = {.ring.fd = -1, .workspace = WORKSPACE_CLOSED};
-    struct run run = {{command, &alone.workspace}, options, &alone.ring, 0, start_draining, &alone};
+    struct alone alone = {.rings = RINGS_CLOSED, .workspace = WORKSPACE_CLOSED};
+    struct run run = {
+        {command, &alone.workspace}, options, &alone.rings, 0, start_draining, &alone};
     int status;
     if (prepare(&alone, options, policy, command, &error) < 0) {
         status = error_report(&error);
@@ -113,7 +119,7 @@ int alone_run(const struct options *options, struct policy *policy, char *const 
     }
     if (alone.recording && recording_finish(alone.recording, &error) < 0)
         status = error_report(&error);
-    ring_destroy(&alone.ring);
+    rings_destroy(&alone.rings);
     workspace_close(&alone.workspace);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "tracer/call.h"
 
+#include <sys/syscall.h>
+
 #include "base/clock.h"
 #include "policy/current.h"
 #include "tracer/arch.h"
@@ -11,7 +13,9 @@ void call_resume(const struct lane *lane, const struct task *task, int signal)
 {
     if (lane->sandbox->end_reason == END_EXITED)
         tracee_resume(task->ids.tid,
-                      task->in_syscall || restart_is_following(task) || lane->is_stepping, signal);
+                      task->in_syscall || restart_is_following(task) ||
+                          sockets_are_followed(&task->sockets) || lane->is_stepping,
+                      signal);
 }
 
 static void send_call(struct lane *lane, struct task *task)
@@ -57,6 +61,9 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
     bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
     if (is_refused)
         refuse(lane, task, ruling);
+    else if (entry->number == SYS_socket && (int)entry->args[0] != AF_UNIX &&
+             !lane->uplink->is_connected && uplink_connect(lane->uplink) < 0)
+        sandbox_end(lane->sandbox, END_POLICY);
     return is_refused;
 }
 
@@ -92,7 +99,18 @@ static void on_result(struct lane *lane, struct task *task, int64_t result)
     if (call->result != result)
         tracee_set_register(task->ids.tid, arch_registers.result, call->result);
     lease_on_result(&lane->leases, &lane->tasks, task);
+    sockets_describe(lane, task);
     send_call(lane, task);
+    sockets_on_result(lane, task);
+}
+
+static void on_entry(struct lane *lane, struct task *task, const struct syscall_entry *entry)
+{
+    if (sockets_are_followed(&task->sockets))
+        sockets_on_entry(lane, task, entry);
+    if (lane->is_stepping && !entry->foreign && syscall_describe(entry->number)->name &&
+        !lane->sandbox->trapped.has[entry->number])
+        task->is_skipping = begin_call(lane, task, entry, true);
 }
 
 /* While we step, this kind of stop also comes on the way into each call, before the filter's. */
@@ -104,10 +122,8 @@ void call_on_stop(struct lane *lane, struct task *task)
         restart_on_syscall(task);
     if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
         on_result(lane, task, result);
-    else if (lane->is_stepping && lane->started && tracee_syscall_entry(task->ids.tid, &entry) &&
-             !entry.foreign && syscall_describe(entry.number)->name &&
-             !lane->sandbox->trapped.has[entry.number])
-        task->is_skipping = begin_call(lane, task, &entry, true);
+    else if (lane->started && tracee_syscall_entry(task->ids.tid, &entry))
+        on_entry(lane, task, &entry);
     call_resume(lane, task, 0);
 }
 

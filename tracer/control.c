@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "base/signals.h"
 #include "tracer/lease.h"
-#include "tracer/sandbox/channel.h"
+#include "tracer/messages.h"
 
 static void heeded_signals(sigset_t *set)
 {
@@ -37,7 +37,7 @@ static struct terminal *terminal_of(const struct control *control)
     return &control->sandbox->blueprint->terminal;
 }
 
-static void tell_init(const struct control *control, enum message_type type, int value)
+static void tell_init(const struct control *control, int type, int value)
 {
     channel_send(control->sandbox->channels[CHANNEL_CONTROL], type, value, -1);
 }

@@ -42,6 +42,8 @@ static void send_places(struct events *events, const struct blueprint *blueprint
     for (size_t i = 0; i < blueprint->environment.hidden.count; i++)
         send_place(events, PLACE_HIDDEN_VARIABLE, blueprint->environment.hidden.items[i], NULL,
                    NULL);
+    send_place(events, PLACE_NETWORK, network_mode_names[blueprint->network.mode],
+               blueprint->network.lack.message, NULL);
     for (size_t i = 0; i < blueprint->shares.count; i++)
         send_place(events, PLACE_SHARED, blueprint->shares.items[i], NULL, NULL);
     for (size_t i = 0; i < blueprint->layout.count; i++) {
@@ -82,14 +84,12 @@ void events_send_start(struct events *events, const struct sandbox *sandbox)
     send_places(events, sandbox->blueprint);
 }
 
-void events_send_end(struct events *events, enum end_reason reason, int exit_status)
+void events_send_end(struct events *events, enum end_reason reason, int exit_status,
+                     const struct rusage *usage)
 {
-    /* Every process of the sandbox has been reaped by init, and init by us. */
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    int64_t cpu_time = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
-                       (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * MICROSECOND;
+    int64_t cpu_time = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * SECOND +
+                       (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * MICROSECOND;
     struct record record = {RECORD_END,
-                            .end = {reason, exit_status, cpu_time, usage.ru_maxrss * 1024}};
+                            .end = {reason, exit_status, cpu_time, usage->ru_maxrss * 1024}};
     events_send(events, &record, clock_now());
 }

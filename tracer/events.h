@@ -1,6 +1,8 @@
 /* The tracer's end of the event ring. */
 #pragma once
 
+#include <sys/resource.h>
+
 #include "shm/record.h"
 #include "tracer/sandbox/sandbox.h"
 
@@ -16,4 +18,5 @@ void events_send(struct events *events, struct record *record, int64_t time);
 /* The start of the run, and each way in which the inside differs from the outside. */
 void events_send_start(struct events *events, const struct sandbox *sandbox);
 
-void events_send_end(struct events *events, enum end_reason reason, int exit_status);
+void events_send_end(struct events *events, enum end_reason reason, int exit_status,
+                     const struct rusage *usage);

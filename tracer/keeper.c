@@ -50,6 +50,21 @@ static int compile(const struct keeper *keeper, struct policy **fresh, struct er
     return 0;
 }
 
+/* The interface, the loopback and the trust in the sinkhole are settled when a run begins. */
+static void hold_back_network_mode(const struct keeper *keeper, struct policy *fresh,
+                                   struct strings *later)
+{
+    enum network_mode first = keeper->lane->sandbox->blueprint->network.mode,
+                      old = policy_network_mode(keeper->policy, keeper->options, &(bool){0}),
+                      wanted = policy_network_mode(fresh, keeper->options, &(bool){0});
+    if (wanted == old || wanted == first ||
+        (network_has_gateway(first) && wanted != NETWORK_SINKHOLE))
+        return;
+    strings_add(later, keeper->options->testing ? "test.network_mode" : "network.mode");
+    fresh->network_mode = keeper->policy->network_mode;
+    fresh->test_network_mode = keeper->policy->test_network_mode;
+}
+
 static void reload(struct keeper *keeper)
 {
     struct error error, remark = {""};
@@ -59,6 +74,7 @@ static void reload(struct keeper *keeper)
         announce(keeper, false, &changed, &later, error.message);
         return;
     }
+    hold_back_network_mode(keeper, fresh, &later);
     keys_carry_over(keeper->policy, fresh, &changed, &later);
     if (!profile_equal(keeper->policy->profile, fresh->profile))
         strings_add(&changed, PROFILE_RULE);
@@ -70,6 +86,8 @@ static void reload(struct keeper *keeper)
     policy_publish(take_pointer(&fresh));
     lane_follow_policy(keeper->lane, keeper->policy);
     struct sandbox *sandbox = keeper->lane->sandbox;
+    if (uplink_follow_policy(keeper->lane->uplink, keeper->policy) < 0)
+        sandbox_end(sandbox, END_POLICY);
     if (has_masks)
         sandbox_apply_masks(sandbox, &keeper->policy->denied, &remark);
     if (strings_contain(&changed, "vfs.deny"))

@@ -146,6 +146,8 @@ static void dispatch(struct lane *lane, struct report report)
     if (!task) {
         if (report.tid == lane->sandbox->init)
             lane->sandbox->init = -1;
+        else if (stop == STOP_GONE && uplink_reaped(lane->uplink, report.tid, report.status))
+            sandbox_end(lane->sandbox, END_POLICY); /* its status tells whether that is why */
         else if (stop != STOP_GONE)
             kill(report.tid, SIGKILL); /* what cannot be named cannot be watched */
         return;
@@ -224,11 +226,12 @@ static size_t collect(struct lane *lane, struct report *batch)
     return count;
 }
 
-int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
-              struct error *error)
+int lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
+              struct events *events, struct error *error)
 {
-    *lane = (struct lane){sandbox, events, .renaming = {sandbox, &lane->tasks, &lane->procfs},
-                          .enforcer = {&sandbox->blueprint->grants, &lane->procfs}};
+    *lane =
+        (struct lane){sandbox, uplink, events, .renaming = {sandbox, &lane->tasks, &lane->procfs},
+                      .enforcer = {&sandbox->blueprint->grants, &lane->procfs}};
     if (freezer_open(&lane->freezer, sandbox->blueprint->workspace, error) < 0)
         return -1;
     int result = tracee_seize(sandbox->first);

@@ -8,9 +8,11 @@
 #include "tracer/freezer.h"
 #include "tracer/lease.h"
 #include "tracer/renaming.h"
+#include "tracer/uplink.h"
 
 struct lane {
     struct sandbox *sandbox;
+    struct uplink *uplink;
     struct events *events;
     struct tasks tasks;
     struct leases leases;
@@ -34,8 +36,8 @@ struct lane {
 };
 
 /* Attaches to the sandbox's first process. */
-int lane_open(struct lane *lane, struct sandbox *sandbox, struct events *events,
-              struct error *error);
+int lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
+              struct events *events, struct error *error);
 
 /* Returns when the sandbox is gone. Call it on the thread that opened the lane. */
 void lane_run(struct lane *lane);

@@ -7,12 +7,13 @@ static int run_supervised(const struct options *options, struct policy *policy,
                           char *const *command)
 {
     struct error error;
-    struct ring ring;
+    struct rings rings;
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
-    if (ring_attach(&ring, option_descriptor(options->ring_fd), &error) < 0 ||
+    if (rings_attach(&rings, option_descriptor(options->ring_fd),
+                     option_descriptor(options->gateway_ring_fd), &error) < 0 ||
         workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0)
         return error_report(&error);
-    struct run run = {{command, &workspace, options->testing}, options, &ring, getppid()};
+    struct run run = {{command, &workspace, options->testing}, options, &rings, getppid()};
     return run_command(&run, policy);
 }
 

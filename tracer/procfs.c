@@ -21,12 +21,14 @@ static struct entry_path entry_path(pid_t tid, const char *name)
 
 void procfs_open(struct procfs *procfs, pid_t first)
 {
-    *procfs = (struct procfs){open(entry_path(first, "root").text, O_PATH | O_CLOEXEC), 0, -1};
+    *procfs =
+        (struct procfs){open(entry_path(first, "root").text, O_PATH | O_CLOEXEC), 0, -1, 0, -1};
 }
 
 void procfs_close(struct procfs *procfs)
 {
     close_fd(&procfs->root);
+    close_fd(&procfs->process);
     close_fd(&procfs->descriptors);
 }
 
@@ -61,19 +63,22 @@ static size_t read_link(int directory, const char *path, char *buffer, size_t si
     return MAX(length, 0);
 }
 
-/* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
-static int borrow_descriptor(pid_t pid, int fd)
+int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd)
 {
-    auto_close int process = pidfd_open(pid, 0);
-    return process < 0 ? -1 : pidfd_getfd(process, fd, 0);
+    if (procfs->pid != ids->pid) {
+        close_fd(&procfs->process);
+        procfs->process = pidfd_open(procfs->pid = ids->pid, 0);
+    }
+    return pidfd_getfd(procfs->process, fd, 0);
 }
 
-bool procfs_descriptor_status(const struct procfs *procfs, const struct task_ids *ids, int fd,
+/* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
+bool procfs_descriptor_status(struct procfs *procfs, const struct task_ids *ids, int fd,
                               struct stat *status)
 {
     if (fstatat(procfs->descriptors, path_name(path_of_fd(fd).text), status, 0) == 0)
         return true;
-    auto_close int copy = borrow_descriptor(ids->pid, fd);
+    auto_close int copy = procfs_borrow_descriptor(procfs, ids, fd);
     return fstat(copy, status) == 0;
 }
 
@@ -90,7 +95,8 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
     char number[16];
     snprintf(number, sizeof number, "%d", fd);
     size_t length = read_link(procfs->descriptors, number, buffer, size);
-    auto_close int copy = length || errno != EACCES ? -1 : borrow_descriptor(ids->pid, fd);
+    auto_close int copy =
+        length || errno != EACCES ? -1 : procfs_borrow_descriptor(procfs, ids, fd);
     return copy < 0 ? length : read_link(AT_FDCWD, path_of_fd(copy).text, buffer, size);
 }
 
@@ -140,6 +146,8 @@ bool procfs_is_still(pid_t tid)
 
 void procfs_forget(struct procfs *procfs, pid_t tid)
 {
+    if (procfs->pid == tid)
+        procfs->pid = 0;
     if (procfs->tid != tid)
         return;
     close_fd(&procfs->descriptors);

@@ -17,6 +17,8 @@ struct procfs {
     /* One task's descriptor directory, since the next call is usually that task's too. */
     pid_t tid;
     int descriptors;
+    pid_t pid;
+    int process; /* likewise, a pidfd */
 };
 
 void procfs_open(struct procfs *procfs, pid_t first);
@@ -33,8 +35,11 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
 size_t procfs_executable(pid_t tid, char *buffer, size_t size);
 size_t procfs_command_line(pid_t tid, char *buffer, size_t size);
 
+/* A copy of one of its descriptors, or -1. */
+int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd);
+
 /* Call right after procfs_descriptor_path() for the same task. */
-bool procfs_descriptor_status(const struct procfs *procfs, const struct task_ids *ids, int fd,
+bool procfs_descriptor_status(struct procfs *procfs, const struct task_ids *ids, int fd,
                               struct stat *status);
 
 /* Whether its working directory, or a directory that it has open, is at or below this path. */

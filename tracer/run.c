@@ -29,16 +29,16 @@ static int connect_to_caller(struct blueprint *blueprint, struct control *contro
 }
 
 /* Returns the exit status. Unless the run ended as it should, that comes with an error. */
-static int trace(struct run *run, struct sandbox *sandbox, struct events *events,
-                 const struct policy *policy, struct error *error)
+static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink,
+                 struct events *events, const struct policy *policy, struct error *error)
 {
     struct lane lane;
     struct keeper keeper = {&lane, run->options, policy};
     struct control control = {sandbox, run->supervisor,
                               policy->timeout ? clock_now() + policy->timeout : 0, &lane.freezer,
                               &keeper};
-    bool launched = lane_open(&lane, sandbox, events, error) == 0 &&
-                    keeper_start(&keeper, error) == 0 &&
+    bool launched = lane_open(&lane, sandbox, uplink, events, error) == 0 &&
+                    uplink_publish(uplink, error) == 0 && keeper_start(&keeper, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
     if (launched) {
@@ -47,7 +47,12 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
     }
     lane.has_finished = true;
     sandbox_demolish(sandbox);
+    /* Every process of the sandbox has been reaped by init, and init by us. */
+    getrusage(RUSAGE_CHILDREN, &run->usage);
     keeper_stop(&keeper);
+    enum end_reason gateways_reason = launched ? uplink_finish(uplink, error) : END_EXITED;
+    if (gateways_reason == END_POLICY)
+        lane.end_reason = END_POLICY;
     bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
     control_stop(&control);
     close_fd(&lane.freezer.listener);
@@ -60,7 +65,8 @@ static int trace(struct run *run, struct sandbox *sandbox, struct events *events
     if (lane.renaming.failure)
         error_describe(error, -lane.renaming.failure,
                        "the run was ended in the middle of a rename");
-    if (!launched || !relayed || events->failure || lane.renaming.failure)
+    if (!launched || !relayed || gateways_reason == END_FAILED || events->failure ||
+        lane.renaming.failure)
         return STATUS_FAILED;
     if (!lane.started && lane.end_reason == END_EXITED && WIFEXITED(lane.first_status))
         return sandbox_explain_failure(sandbox, error);
@@ -74,12 +80,16 @@ static int confine_and_trace(struct run *run, struct events *events, struct poli
 {
     if (blueprint_plan(&run->blueprint, run->options, policy, error) < 0)
         return STATUS_FAILED;
+    CLEANUP(uplink_close)
+    struct uplink uplink = {&run->blueprint, run->options, events->began, run->rings->gateway.fd};
+    if (uplink_open(&uplink, policy, error) < 0)
+        return STATUS_FAILED;
     struct sandbox sandbox;
     int status = sandbox_create(&sandbox, &run->blueprint, policy, error);
     if (status == 0 && run->on_forked && run->on_forked(run->context, error) < 0)
         status = STATUS_FAILED;
     if (status == 0)
-        status = trace(run, &sandbox, events, policy, error);
+        status = trace(run, &sandbox, &uplink, events, policy, error);
     sandbox_destroy(&sandbox);
     return status;
 }
@@ -87,7 +97,7 @@ static int confine_and_trace(struct run *run, struct events *events, struct poli
 int run_command(struct run *run, struct policy *policy)
 {
     struct error error;
-    struct events events = {run->ring, clock_now()};
+    struct events events = {&run->rings->events, clock_now()};
     run->end_reason = END_FAILED;
     run->blueprint.leads_group = getpgrp() == (run->supervisor ? run->supervisor : getpid());
     control_block_signals(&run->blueprint.signal_mask);
@@ -98,7 +108,7 @@ int run_command(struct run *run, struct policy *policy)
     blueprint_free(&run->blueprint);
     if (run->end_reason == END_FAILED)
         say("%s", error.message);
-    events_send_end(&events, run->end_reason, status);
-    ring_close(run->ring);
+    events_send_end(&events, run->end_reason, status, &run->usage);
+    ring_close(events.ring);
     return status;
 }

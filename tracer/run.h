@@ -1,14 +1,16 @@
 /* One run, from the plan of the sandbox to the last record. */
 #pragma once
 
+#include <sys/resource.h>
+
 #include "policy/policy.h"
-#include "shm/record.h"
+#include "shm/rings.h"
 #include "tracer/sandbox/blueprint.h"
 
 struct run {
     struct blueprint blueprint;
     const struct options *options;
-    struct ring *ring;
+    struct rings *rings;
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
 
     /* Called once the sandbox has been forked, when threads are safe to start. May be NULL. */
@@ -18,6 +20,7 @@ struct run {
     /* The outcome. */
     enum end_reason end_reason;
     unsigned stragglers;
+    struct rusage usage; /* of the sandbox */
 };
 
 /* Takes over the policy, says what went wrong if anything did, and returns the exit status. */

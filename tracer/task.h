@@ -4,6 +4,7 @@
 #include <bsd/sys/tree.h>
 
 #include "tracer/capture.h"
+#include "tracer/sockets.h"
 
 /* See lease.h. */
 struct lease {
@@ -27,6 +28,7 @@ struct task {
     bool is_interrupted;        /* by us, and we have not seen it stop yet */
     bool rename_is_retried;     /* see renaming.h */
     struct lease lease;
+    struct sockets sockets;
     int64_t restart_deadline; /* see restart.h */
     struct capture capture;   /* last, because most of it is never touched */
 };

@@ -159,7 +159,7 @@ void calls_apply(struct model *model, const struct record *record)
     if (call->rule.size)
         apply_violation(model, record, path.text);
     if (info->classes & CALL_NETWORK)
-        network_apply(model, record);
+        network_apply_call(model, record);
     else if (path.text[0] == '/' && !(call->flags & SYSCALL_UNFINISHED))
         apply_path_call(model, record, path.text);
 }

@@ -77,6 +77,13 @@ static void apply_place(struct model *model, const struct record_place *record)
         strings_add(&model->hidden_variables, name);
         return;
     }
+    if (record->kind == PLACE_NETWORK) {
+        if (!model->network.mode && record->purpose.size)
+            model->network.lack = bytes_copy(record->purpose);
+        if (!model->network.mode)
+            model->network.mode = take_pointer(&name);
+        return;
+    }
     model->has_shares |= record->kind == PLACE_SHARED;
     bool is_secret = record->kind == PLACE_SECRET || record->kind == PLACE_HIDDEN_SECRET;
     struct map_entry *entry = map_add(is_secret ? &model->secrets : &model->mounts, name);
@@ -164,6 +171,12 @@ void model_apply(struct model *model, const struct record *record)
             model->passed_by = bytes_copy(record->limit.amount);
         }
         break;
+    case RECORD_FLOW:
+        network_apply_flow(model, &record->flow);
+        break;
+    case RECORD_PAYLOAD:
+        network_apply_payload(model, &record->payload);
+        break;
     case RECORD_TYPE_LIMIT:
         break;
     }
@@ -188,7 +201,6 @@ static void free_attempts(struct attempts *attempts)
     for (size_t i = 0; i < attempts->count; i++) {
         free(attempts->items[i]->target);
         free(attempts->items[i]->rule);
-        free(attempts->items[i]->address);
     }
     free(attempts->items);
     map_free_with_values(&attempts->by_key);
@@ -219,7 +231,7 @@ void model_free(struct model *model)
     needs_free(&model->needs);
     free_attempts(&model->denials);
     free_attempts(&model->probes);
-    free_attempts(&model->connections);
+    network_free(&model->network);
     for (int i = 0; i < OBSTACLE_LIMIT; i++)
         free(model->obstacles[i]);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/judge/needs.h"
-#include "analyzer/judge/process.h"
+#include "analyzer/judge/network.h"
 #include "base/map.h"
 #include "workspace/change.h"
 
@@ -14,7 +14,8 @@ enum {
 
 /* The rules that the tracer does not name, because the kernel keeps them. */
 #define RULE_SECRET "vfs.secret"
-#define RULE_NETWORK "sandbox.network"
+#define RULE_HOSTS "network.allow"
+#define RULE_NETWORK_MODE "network.mode"
 
 struct place {
     enum place_kind kind;
@@ -34,9 +35,6 @@ struct attempt {
     bool refused;
 
     const struct map_entry *secret; /* the place, if the target is in one */
-    char *address;                  /* these three for a connection */
-    int port;
-    const char *protocol;
 };
 
 struct attempts {
@@ -89,7 +87,7 @@ struct model {
     struct changes changes;
     struct attempts denials;
     struct attempts probes; /* of secrets that are not there, and of the host's sockets */
-    struct attempts connections;
+    struct network network;
     char *obstacles[OBSTACLE_LIMIT]; /* the first path at which each was met */
     struct reloads reloads;
     char *passed_limit, *passed_by; /* the key, and the amount */

@@ -43,7 +43,6 @@ void processes_spawn(struct processes *processes, const struct record_spawn *spa
         return;
     process->parent = parent;
     process->image = parent->image;
-    memcpy(process->is_datagram, parent->is_datagram, sizeof process->is_datagram);
 }
 
 const struct image *processes_exec(struct processes *processes, const struct record_exec *exec)
@@ -88,7 +87,7 @@ int process_exit_code(const struct process *process)
 const char *image_name(const struct image *image)
 {
     if (!image)
-        return "shadow-os";
+        return "an unknown process";
     const char *name = path_name(image->argv.count ? image->argv.items[0] : image->exe);
     if (!text_starts_with(name, "python") && !text_has_word("node nodejs perl ruby", name))
         return name;

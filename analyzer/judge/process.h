@@ -12,18 +12,13 @@ struct image {
     const struct image *previous; /* what that process, or its parent, ran before */
 };
 
-enum {
-    SOCKETS_REMEMBERED = 256
-};
-
 struct process {
     int pid;
     const struct process *parent; /* NULL below init */
     const struct image *image;    /* NULL until the first exec */
     bool exited;
     bool ended_by_us;
-    int status;                                  /* as from wait(2) */
-    uint8_t is_datagram[SOCKETS_REMEMBERED / 8]; /* a bit for each descriptor */
+    int status; /* as from wait(2) */
 };
 
 struct processes {

@@ -67,11 +67,12 @@ static void match_secret_search(const struct model *model, struct finding *findi
 
 static void match_network_since(const struct model *model, int64_t time, struct finding *finding)
 {
-    for (size_t i = 0; i < model->connections.count; i++) {
-        const struct attempt *attempt = model->connections.items[i];
-        if (attempt->refused && attempt->time >= time)
-            add_attempt(finding, attempt,
-                        text_equal(attempt->protocol, "dns") ? "a name lookup" : attempt->target);
+    for (size_t i = 0; i < model->network.count; i++) {
+        const struct connection *connection = model->network.items[i];
+        if (connection->wanted && connection->time >= time)
+            add_evidence(
+                finding, connection->pid,
+                text_format("%s, by %s", connection->wanted, image_name(connection->image)));
     }
 }
 
@@ -91,8 +92,7 @@ static void match_denials(const struct model *model, const char *prefix, struct 
 {
     for (size_t i = 0; i < model->denials.count; i++) {
         const struct attempt *attempt = model->denials.items[i];
-        if (text_starts_with(attempt->rule, prefix) && !text_equal(attempt->rule, RULE_NETWORK) &&
-            !attempt->secret)
+        if (text_starts_with(attempt->rule, prefix) && !attempt->secret)
             add_attempt(finding, attempt, attempt->syscall.text);
     }
 }

@@ -99,12 +99,32 @@ static json_t *files(const struct model *model)
     return object;
 }
 
-static json_t *connection_object(const struct attempt *attempt)
+static json_t *count_or_null(int64_t count)
 {
-    return json_pack("{s:s, s:s, s:i, s:s, s:s, s:i, s:I}", "host", attempt->address, "address",
-                     attempt->address, "port", attempt->port, "protocol", attempt->protocol,
-                     "action", attempt->refused ? "blocked" : "allowed", "pid", attempt->pid,
-                     "count", (json_int_t)attempt->count);
+    return count < 0 ? json_null() : json_integer(count);
+}
+
+static json_t *connection_object(const struct connection *connection)
+{
+    const struct buffer *sample = &connection->sample;
+    return json_pack(
+        "{s:o, s:o, s:i, s:s, s:s, s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "host",
+        json_from_bytes(connection->host), "address", json_from_bytes(connection->address), "port",
+        connection->port, "protocol", protocol_names[connection->protocol], "action",
+        flow_action_names[connection->action], "pid", pid_or_null(connection->pid), "count",
+        (json_int_t)connection->count, "bytes_sent", count_or_null(connection->sent),
+        "bytes_received", count_or_null(connection->received), "request",
+        json_from_bytes(connection->request), "server_name",
+        json_from_bytes(connection->server_name), "sent",
+        sample->size ? json_from_data(buffer_bytes(sample)) : json_null());
+}
+
+static json_t *connections(const struct network *network)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < network->count; i++)
+        json_array_append_new(list, connection_object(network->items[i]));
+    return list;
 }
 
 static json_t *denial_object(const struct attempt *attempt)
@@ -115,17 +135,11 @@ static json_t *denial_object(const struct attempt *attempt)
                      (json_int_t)attempt->count);
 }
 
-static json_t *attempts(const struct attempts *all, json_t *(*describe)(const struct attempt *))
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < all->count; i++)
-        json_array_append_new(list, describe(all->items[i]));
-    return list;
-}
-
 static json_t *denials(const struct model *model)
 {
-    json_t *list = attempts(&model->denials, denial_object);
+    json_t *list = json_array();
+    for (size_t i = 0; i < model->denials.count; i++)
+        json_array_append_new(list, denial_object(model->denials.items[i]));
     if (model->passed_limit)
         json_array_append_new(list, denial_object(&(struct attempt){.pid = RECORD_FIRST_PID,
                                                                     .count = 1,
@@ -201,7 +215,8 @@ int report_json(FILE *stream, const struct report *report)
         {"processes", processes(model)},
         {"files", files(model)},
         {"workspace", workspace_object(report->workspace)},
-        {"network", attempts(&model->connections, connection_object)},
+        {"network_mode", json_from_bytes(model->network.mode)},
+        {"network", connections(&model->network)},
         {"denials", denials(model)},
         {"reloads", reloads(&model->reloads)},
         {"hidden_variables", json_from_strings(&model->hidden_variables)},

@@ -100,6 +100,38 @@ static json_t *path_list(const struct strings *paths, const char *home)
     return list;
 }
 
+static void add_host(const struct connection *connection, struct hosts *known, json_t *document)
+{
+    struct endpoint endpoint = {.port = connection->port};
+    auto_strings struct strings entries = {0};
+    address_parse(connection->address, &endpoint.address);
+    bool is_named = !address_parse(connection->host, &(struct address){0});
+    if (is_named &&
+        !hosts_allow_name(known, connection->host, connection->is_lookup ? 0 : connection->port))
+        strings_take(&entries, host_with_port(connection->host, connection->port));
+    if (!connection->is_lookup && (!is_named || address_is_private(&endpoint.address)) &&
+        !hosts_allow_address(known, &endpoint))
+        strings_take(&entries, host_with_port(connection->address, connection->port));
+    for (size_t i = 0; i < entries.count; i++)
+        if (hosts_add(known, entries.items[i], &(struct error){0}) == 0)
+            json_array_append_new(
+                member(member(document, "network", json_object), "allow", json_array),
+                json_string(entries.items[i]));
+}
+
+/* Connections first: a name that has an entry for one needs none for its lookup. */
+static void widen_hosts(json_t *document, const struct policy *old, const struct network *network)
+{
+    CLEANUP(hosts_free) struct hosts known = {0};
+    for (size_t i = 0; old && i < old->allow.count; i++)
+        hosts_add(&known, old->allow.items[i], &(struct error){0});
+    for (int lookups = false; lookups <= true; lookups++)
+        for (size_t i = 0; i < network->count; i++)
+            if (network->items[i]->action == FLOW_ALLOWED && !network->items[i]->is_local &&
+                network->items[i]->is_lookup == lookups)
+                add_host(network->items[i], &known, document);
+}
+
 static void widen_policy(json_t *document, const struct policy *old, const struct model *model,
                          struct strings *names)
 {
@@ -133,6 +165,7 @@ static void widen_policy(json_t *document, const struct policy *old, const struc
     generalize_paths(&needs->read, model->home, &write, false, &read);
     json_object_set_new(vfs, "read", path_list(&read, model->home));
     json_object_set_new(vfs, "write", path_list(&write, model->home));
+    widen_hosts(document, old, &model->network);
 }
 
 static int compose(FILE *stream, const struct model *model, const struct learning *learning,

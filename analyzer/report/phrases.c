@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/words.h"
+#include "wire/address.h"
 #include "workspace/outline.h"
 
 void phrase_changes(const struct model *model, size_t fold_above, struct strings *lines)
@@ -30,19 +31,22 @@ static char *how_to_allow(const struct attempt *attempt)
 
 static char *explain_denial(const struct attempt *attempt)
 {
-    enum {
-        DNS_PORT = 53
-    };
+
     const char *program = image_name(attempt->image), *call = attempt->syscall.text;
     if (attempt->secret) {
         auto_free char *option = text_quote(attempt->secret->key);
         return text_format("hidden    %s, from %s (%s, %s); --reveal %s shows it", attempt->target,
                            program, call, attempt->rule, option);
     }
-    if (text_equal(attempt->rule, RULE_NETWORK))
-        return text_format("refused   %s %s, by %s (%s: the sandbox has only its own loopback)",
-                           attempt->port == DNS_PORT ? "a name lookup at" : "a connection to",
-                           attempt->target, program, attempt->rule);
+    auto_free char *host = text_quote(attempt->target);
+    if (text_equal(attempt->rule, RULE_HOSTS))
+        return text_format("%-9s %s, by %s (%s); --allow-host %s lets it through",
+                           attempt->refused ? "refused" : "logged", attempt->target, program,
+                           attempt->rule, host);
+    if (text_equal(attempt->rule, RULE_NETWORK_MODE))
+        return text_format(
+            "refused   %s, by %s (%s); --net allowlist --allow-host %s lets it through",
+            attempt->target, program, attempt->rule, host);
     auto_free char *advice = how_to_allow(attempt);
     return text_format("%-9s %s%s%s, by %s (%s: %s)", attempt->refused ? "refused" : "logged", call,
                        attempt->target[0] ? " " : "", attempt->target, program, attempt->rule,
@@ -57,7 +61,9 @@ void phrase_denials(const struct model *model, struct strings *lines)
         /* ssh tries a dozen files in one directory, and one option shows them all. */
         auto_free char *line = explain_denial(attempt);
         size_t before = said.count;
-        map_add(&said, attempt->secret ? attempt->secret->key : line);
+        map_add(&said, attempt->secret                               ? attempt->secret->key
+                       : text_starts_with(attempt->rule, "network.") ? attempt->target
+                                                                     : line);
         if (said.count > before)
             strings_take(lines, take_pointer(&line));
     }
@@ -112,8 +118,37 @@ void phrase_notes(const struct model *model, struct strings *lines)
             lines, text_format("wrote through to the real files at %s, such as %s",
                                words_count(model->shared.count, "shared path", "shared paths").text,
                                map_first(&model->shared)->key));
+    if (model->network.lack)
+        strings_take(lines,
+                     text_format("the network was loopback_only, as %s", model->network.lack));
     if (model->overflowed)
         strings_add(lines, "there were too many paths or denials to list them all");
+}
+
+void phrase_connections(const struct model *model, struct strings *lines)
+{
+    auto_map struct map reached = {0}, said = {0};
+    const struct network *network = &model->network;
+    for (size_t i = 0; i < network->count; i++)
+        if (!network->items[i]->is_lookup)
+            map_add(&reached, network->items[i]->host);
+    for (size_t i = 0; i < network->count; i++) {
+        const struct connection *connection = network->items[i];
+        auto_free char *site = connection->is_lookup
+                                   ? text_copy(connection->host)
+                                   : host_with_port(connection->host, connection->port);
+        if (connection->action == FLOW_BLOCKED || map_find(&said, site) ||
+            (connection->is_lookup && map_find(&reached, connection->host)))
+            continue;
+        map_add(&said, site);
+        strings_take(
+            lines,
+            text_format("%-9s %s (%s%s%.100s), by %s",
+                        connection->is_local ? "inside" : flow_action_names[connection->action],
+                        site, protocol_names[connection->protocol], connection->request ? ": " : "",
+                        connection->request ? connection->request : "",
+                        image_name(connection->image)));
+    }
 }
 
 char *phrase_next_steps(const struct workspace *workspace)

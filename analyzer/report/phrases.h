@@ -13,6 +13,9 @@ void phrase_denials(const struct model *model, struct strings *lines);
 /* How the run was cut short, and which limits of the sandbox it met. */
 void phrase_notes(const struct model *model, struct strings *lines);
 
+/* Each site that was reached or imitated. */
+void phrase_connections(const struct model *model, struct strings *lines);
+
 /* What to type next. */
 char *phrase_next_steps(const struct workspace *workspace);
 

@@ -7,7 +7,7 @@
 enum {
     FOLD_ABOVE = 3,
     CHANGE_LINES = 8,
-    DENIAL_LINES = 5,
+    DENIAL_LINES = 8,
     NAMES_SHOWN = 3
 };
 

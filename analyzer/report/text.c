@@ -114,24 +114,11 @@ static void print_changes(FILE *stream, const struct report *report)
                 report->model->shared.count ? " but shared ones" : "");
 }
 
-static void print_local_connections(FILE *stream, const struct model *model)
-{
-    auto_strings struct strings lines = {0};
-    for (size_t i = 0; i < model->connections.count; i++) {
-        const struct attempt *attempt = model->connections.items[i];
-        if (!attempt->refused)
-            strings_take(&lines, text_format("%s (%s), by %s", attempt->target, attempt->protocol,
-                                             image_name(attempt->image)));
-    }
-    strings_sort_unique(&lines);
-    print_section(stream, "It tried these addresses on the sandbox's own loopback:", &lines,
-                  READ_LINES);
-}
-
 void report_text(FILE *stream, const struct report *report)
 {
     const struct model *model = report->model;
-    auto_strings struct strings denials = {0}, notes = {0};
+    auto_strings struct strings denials = {0}, notes = {0}, connections = {0};
+    phrase_connections(model, &connections);
     phrase_denials(model, &denials);
     phrase_notes(model, &notes);
 
@@ -140,7 +127,7 @@ void report_text(FILE *stream, const struct report *report)
     print_programs(stream, model);
     print_reads(stream, model);
     print_changes(stream, report);
-    print_local_connections(stream, model);
+    print_section(stream, "It used the network:", &connections, READ_LINES);
     print_section(stream, "The sandbox stood in its way:", &denials, SECTION_LINES);
     print_section(stream, "Also:", &notes, notes.count);
     if (report->workspace) {

@@ -42,6 +42,7 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
                                      blueprint->workspace,
                                      blueprint->command};
     if (policy_check_enforceable(policy, error) < 0 ||
+        network_plan(&blueprint->network, options, policy, error) < 0 ||
         session_record_denied(blueprint->workspace, &policy->deny, root, error) < 0 ||
         descriptors_plan(&blueprint->descriptors, error) < 0)
         return -1;

@@ -8,6 +8,7 @@
 #include "tracer/sandbox/environment.h"
 #include "tracer/sandbox/grants.h"
 #include "tracer/sandbox/layout.h"
+#include "tracer/sandbox/network.h"
 #include "tracer/sandbox/secrets.h"
 #include "tracer/sandbox/terminal.h"
 
@@ -28,6 +29,7 @@ struct blueprint {
     int64_t largest_file; /* or 0 */
     struct layout layout;
     struct environment environment;
+    struct network network;
     struct descriptors descriptors;
     struct terminal terminal;
     bool in_foreground; /* the program starts with the terminal */

@@ -12,8 +12,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "tracer/messages.h"
 #include "tracer/sandbox/bind.h"
-#include "tracer/sandbox/channel.h"
 #include "tracer/sandbox/fresh.h"
 
 static bool is_anonymous_pipe(int fd)

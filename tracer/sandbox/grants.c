@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "tracer/sandbox/command.h"
+#include "tracer/sandbox/network.h"
 
 /* By number, for headers that are older than the kernel. */
 #define ACCESS_REFER (UINT64_C(1) << 13)
@@ -163,6 +164,9 @@ static void add_rules(struct ruleset *ruleset, const struct grants *grants, cons
     for (size_t i = 0; grants->has_devices && i < COUNT_OF(devices); i++)
         add_rule(ruleset, open_granted(root, devices[i]),
                  ACCESS_TO_FILES | LANDLOCK_ACCESS_FS_READ_DIR);
+
+    add_rule(ruleset, open_granted(root, NETWORK_DIRECTORY), ACCESS_READ);
+    add_rule(ruleset, open_granted(root, NETWORK_DIRECTORY "/resolv.conf"), ACCESS_READ);
 
     auto_strings struct strings programs = {0};
     command_list_programs(program, &programs);

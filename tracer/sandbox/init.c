@@ -1,6 +1,6 @@
 #include "tracer/sandbox/init.h"
 
-#include <net/if.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
@@ -13,9 +13,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "shm/record.h"
+
+#include "tracer/messages.h"
 #include "tracer/sandbox/assemble.h"
-#include "tracer/sandbox/channel.h"
+#include "tracer/sandbox/interfaces.h"
 #include "tracer/sandbox/masks.h"
 #include "tracer/sandbox/mover.h"
 #include "tracer/sandbox/namespaces.h"
@@ -28,6 +29,8 @@ struct init {
     int channel;
     int lane_channel;
     int policy_channel;
+    int gateway_channel;
+    int tun; /* until the gateway asks for it */
     int terminal;
     int children; /* a signalfd */
     pid_t first;  /* 0 once it has exited */
@@ -35,15 +38,6 @@ struct init {
     int64_t deadline;
     struct masks masks;
 };
-
-static int bring_loopback_up(struct error *error)
-{
-    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
-    auto_close int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (fd < 0 || ioctl(fd, SIOCSIFFLAGS, &request) < 0)
-        return error_errno(error, "cannot bring up the sandbox's loopback");
-    return 0;
-}
 
 static int build_sandbox(struct init *init, struct error *error)
 {
@@ -54,9 +48,13 @@ static int build_sandbox(struct init *init, struct error *error)
         return error_errno(error, "cannot start the sandbox's init");
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0)
         return namespaces_fail(errno, error);
-    if (bring_loopback_up(error) < 0 ||
+    if (network_has_gateway(blueprint->network.mode) &&
+        (init->tun = open(TUN_DEVICE, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
+        return error_errno(error, "cannot open " TUN_DEVICE);
+    if ((blueprint->network.mode != NETWORK_BLOCK_ALL && interfaces_raise_loopback(error) < 0) ||
         descriptors_reopen(&blueprint->descriptors, init->channel, error) < 0 ||
         assemble_root(blueprint, error) < 0 || masks_prepare(error) < 0 ||
+        network_install_files(&blueprint->network, &blueprint->environment.kept, error) < 0 ||
         grants_mount(&blueprint->grants, error) < 0)
         return -1;
     for (size_t i = 0; i < blueprint->layout.count; i++)
@@ -85,12 +83,18 @@ static pid_t make_group(const struct init *init)
 
 static void close_all_but(const struct init *init)
 {
-    int highest =
-        MAX(MAX(init->channel, MAX(init->lane_channel, init->policy_channel)), init->terminal);
-    for (int fd = 0; fd < highest; fd++)
-        if (fd != init->channel && fd != init->lane_channel && fd != init->policy_channel &&
-            fd != init->terminal)
+    const int kept[] = {init->channel,         init->lane_channel, init->policy_channel,
+                        init->gateway_channel, init->tun,          init->terminal};
+    int highest = 0;
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        highest = MAX(highest, kept[i]);
+    for (int fd = 0; fd < highest; fd++) {
+        size_t at = 0;
+        while (at < COUNT_OF(kept) && kept[at] != fd)
+            at++;
+        if (at == COUNT_OF(kept))
             close(fd);
+    }
     close_range(highest + 1, ~0U, 0);
 }
 
@@ -183,14 +187,11 @@ static void serve_policy(struct init *init)
 {
     struct message request, answer = {MESSAGE_READY};
     auto_strings struct strings paths = {0}, inside = {0};
-    auto_free char *list = NULL;
     if (channel_receive(init->policy_channel, &request) < 0)
         _exit(0);
-    auto_close int fd = request.fd;
-    ssize_t size = file_read_all(fd, SIZE_MAX, &list);
-    bytes_split((struct bytes){list, MAX(size, 0)}, &paths);
-    if (size < 0 ? error_code(&answer.text, size, "cannot read the denied paths")
-                 : masks_apply(&init->masks, &paths, &inside, &answer.text))
+    int result = channel_take_list(&request, &paths);
+    if (result < 0 ? error_code(&answer.text, result, "cannot read the denied paths")
+                   : masks_apply(&init->masks, &paths, &inside, &answer.text))
         answer.type = MESSAGE_FAILED;
     auto_free char *names = strings_join(&inside, ", ");
     if (inside.count)
@@ -198,10 +199,33 @@ static void serve_policy(struct init *init)
     channel_send_message(init->policy_channel, &answer, -1);
 }
 
+/* The gateway is not trusted: all that it can get is the tap, once, and plain sockets. */
+static void serve_gateway(struct init *init)
+{
+    struct message request, answer = {MESSAGE_READY};
+    if (channel_receive(init->gateway_channel, &request) < 0) {
+        close_fd(&init->gateway_channel);
+        return;
+    }
+    close_fd(&request.fd);
+    auto_close int fd = request.type == MESSAGE_TAP
+                            ? take_fd(&init->tun)
+                            : socket(request.value == AF_INET6 ? AF_INET6 : AF_INET,
+                                     SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (request.type == MESSAGE_TAP && interfaces_make_tap(fd, &answer.text) < 0)
+        answer.type = MESSAGE_FAILED;
+    channel_send_message(init->gateway_channel, &answer, fd);
+}
+
 void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
 {
     int channel = channels[CHANNEL_CONTROL];
-    struct init init = {blueprint, channel, channels[CHANNEL_LANE], channels[CHANNEL_POLICY],
+    struct init init = {blueprint,
+                        channel,
+                        channels[CHANNEL_LANE],
+                        channels[CHANNEL_POLICY],
+                        blueprint->network.channel,
+                        .tun = -1,
                         .terminal = -1};
     struct error error;
     struct message go;
@@ -218,7 +242,8 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
         struct pollfd sources[] = {{init.children, POLLIN},
                                    {channel, POLLIN},
                                    {init.lane_channel, POLLIN},
-                                   {init.policy_channel, POLLIN}};
+                                   {init.policy_channel, POLLIN},
+                                   {init.gateway_channel, POLLIN}};
         struct timespec left = clock_to_timespec(MAX(init.deadline - clock_now(), 0));
         ppoll(sources, COUNT_OF(sources), init.first ? NULL : &left, NULL);
         if (sources[0].revents)
@@ -229,6 +254,8 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
             serve_lane(&init);
         if (sources[3].revents)
             serve_policy(&init);
+        if (sources[4].revents)
+            serve_gateway(&init);
     }
     _exit(0);
 }

@@ -6,6 +6,7 @@
 #include "base/identity.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "tracer/sandbox/network.h"
 #include "workspace/upper.h"
 
 enum {
@@ -254,6 +255,16 @@ static void plan_shares(struct planner *planner)
     }
 }
 
+/* The file that names the gateway needs something to cover. */
+static void plan_resolver_file(struct planner *planner)
+{
+    auto_free char *path = path_join(planner->layout->root, RESOLVER_FILE),
+                   *parent = path_parent(path);
+    struct stat status;
+    if (!file_exists(AT_FDCWD, path) && lstat(parent, &status) == 0 && S_ISDIR(status.st_mode))
+        plan_mount_point(planner, path, S_IFREG);
+}
+
 /* An argument may be the name of an output, which does not exist yet. */
 static void add_argument(struct strings *anchors, const char *argument)
 {
@@ -346,6 +357,7 @@ static int plan(struct planner *planner, struct error *error)
         if (plan_whiteout(planner, secret->key, error) < 0)
             return -1;
     plan_shares(planner);
+    plan_resolver_file(planner);
     return 0;
 }
 

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 
 #include "base/identity.h"
-#include "tracer/sandbox/channel.h"
+#include "tracer/messages.h"
 #include "tracer/sandbox/command.h"
 #include "tracer/sandbox/filter.h"
 

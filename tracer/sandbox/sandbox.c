@@ -2,7 +2,7 @@
 
 #include <bsd/string.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
+
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 
@@ -10,7 +10,7 @@
 #include "base/identity.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "tracer/sandbox/channel.h"
+#include "tracer/messages.h"
 #include "tracer/sandbox/filter.h"
 
 #include "tracer/sandbox/namespaces.h"
@@ -111,13 +111,9 @@ int sandbox_apply_masks(struct sandbox *sandbox, const struct denied *denied, st
         if (!blueprint->layout.root[1])
             mount_table_aliases(&blueprint->mounts, denied->existing.items[i], &paths);
     }
-    auto_close int list = memfd_create("denied", MFD_CLOEXEC);
-    int channel = sandbox->channels[CHANNEL_POLICY], result = list < 0 ? -errno : 0;
-    for (size_t i = 0; i < paths.count && result == 0; i++)
-        result = file_write_all(list, paths.items[i], strlen(paths.items[i]) + 1);
+    int channel = sandbox->channels[CHANNEL_POLICY], result;
     struct message answer;
-    lseek(list, 0, SEEK_SET);
-    if (result < 0 || (result = channel_send(channel, MESSAGE_MASK, 0, list)) < 0 ||
+    if ((result = channel_send_list(channel, MESSAGE_MASK, 0, &paths)) < 0 ||
         (result = channel_receive(channel, &answer)) < 0)
         return error_code(remark, result, "cannot mask the denied paths");
     *remark = answer.text;

@@ -9,7 +9,7 @@
 
 #include "base/cleanup.h"
 #include "base/clock.h"
-#include "tracer/sandbox/channel.h"
+#include "tracer/messages.h"
 
 /* A terminal that is not our controlling one has no foreground to ask about. */
 static bool is_foreground(const struct terminal *terminal)

@@ -6,14 +6,15 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/sibling.h"
 #include "shm/ring.h"
 #include "ui/cli/command.h"
-#include "ui/cli/sibling.h"
 
 static int check_programs(struct invocation *invocation, struct error *error)
 {
     (void)invocation;
-    static const char *const names[] = {"shadow-tracer", "shadow-analyzer", "shadow-diff"};
+    static const char *const names[] = {"shadow-tracer", "shadow-analyzer", "shadow-gateway",
+                                        "shadow-diff"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         auto_free char *path = NULL;
         if (sibling_find(names[i], &path, error) < 0)
@@ -78,7 +79,7 @@ static const struct {
     int (*check)(struct invocation *invocation, struct error *error);
 } checks[] = {
     {"the policy", invocation_prepare},
-    {"the tracer, the analyzer and the diff program", check_programs},
+    {"the programs that belong beside shadow-os", check_programs},
     {"the state directory", check_state},
     {"shared memory for the event ring", check_ring},
     {"the sandbox: user namespaces, overlayfs, seccomp and ptrace", check_sandbox},
@@ -100,6 +101,12 @@ int command_doctor(struct invocation *invocation)
             fine = false;
         }
     }
+    auto_close int tun = open("/dev/net/tun", O_RDWR | O_CLOEXEC);
+    if (fine && tun < 0)
+        print_line(stdout,
+                   "Without /dev/net/tun (%s), the only network is loopback_only; as root, "
+                   "run `modprobe tun; chmod 666 /dev/net/tun`",
+                   strerror(errno));
     if (fine)
         print_line(stdout, "This host can run shadow-os. Workspaces go in %s",
                    invocation->store.path);

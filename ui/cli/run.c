@@ -28,7 +28,8 @@ static int check_options(const struct options *options, struct error *error)
 {
     enum verdict verdict;
     if (policy_failing_verdict(options, &verdict, error) < 0 ||
-        check_output("report", options->report, error) < 0)
+        check_output("report", options->report, error) < 0 ||
+        check_output("packets to", options->pcap, error) < 0)
         return -1;
     return check_output("recording", options->record, error);
 }
@@ -37,10 +38,10 @@ static int run(struct invocation *invocation, bool testing)
 {
     const struct options *options = &invocation->options;
     struct error error;
-    struct ring ring;
+    struct rings rings;
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
     if (check_options(options, &error) < 0 ||
-        ring_create(&ring, invocation->policy->ring_size_mb << 20, &error) < 0)
+        rings_create(&rings, invocation->policy->ring_size_mb << 20, &error) < 0)
         return error_report(&error);
 
     int status = STATUS_FAILED;
@@ -51,11 +52,11 @@ static int run(struct invocation *invocation, bool testing)
         if (workspace.was_incomplete)
             chosen_warn_incomplete(&workspace);
         status = supervise(
-            &(struct supervision){options, &invocation->operands, testing, &ring, workspace.lock});
+            &(struct supervision){options, &invocation->operands, testing, &rings, workspace.lock});
     }
     if (status == STATUS_FAILED)
         session_abandon(&workspace);
-    ring_destroy(&ring);
+    rings_destroy(&rings);
     return status;
 }
 

@@ -6,8 +6,8 @@
 #include <termios.h>
 
 #include "base/memory.h"
+#include "base/sibling.h"
 #include "base/signals.h"
-#include "ui/cli/sibling.h"
 
 struct child {
     const char *name;
@@ -28,7 +28,8 @@ struct supervisor {
 static void build_arguments(const struct supervision *run, const char *name, struct strings *argv)
 {
     strings_add(argv, name);
-    strings_take(argv, text_format("--ring-fd=%d", run->ring->fd));
+    strings_take(argv, text_format("--ring-fd=%d", run->rings->events.fd));
+    strings_take(argv, text_format("--gateway-ring-fd=%d", run->rings->gateway.fd));
     strings_take(argv, text_format("--workspace-fd=%d", run->workspace_lock));
     if (run->testing)
         strings_add(argv, "--testing");
@@ -55,8 +56,9 @@ static int start(const struct supervision *run, struct child *child, const struc
         return 0;
     }
     if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && getppid() == self &&
-        fcntl(run->ring->fd, F_SETFD, 0) == 0 && fcntl(run->workspace_lock, F_SETFD, 0) == 0 &&
-        sigprocmask(SIG_SETMASK, mask, NULL) == 0)
+        fcntl(run->rings->events.fd, F_SETFD, 0) == 0 &&
+        fcntl(run->rings->gateway.fd, F_SETFD, 0) == 0 &&
+        fcntl(run->workspace_lock, F_SETFD, 0) == 0 && sigprocmask(SIG_SETMASK, mask, NULL) == 0)
         execv(path, argv.items);
     say("cannot run %s: %s", path, strerror(errno));
     _exit(STATUS_FAILED);
@@ -110,9 +112,9 @@ static void on_child(struct supervisor *supervisor)
             tcsetattr(supervisor->terminal, TCSANOW, &supervisor->terminal_modes);
         if (WIFSIGNALED(tracer->status) && analyzer->pid)
             say_killed(tracer);
-        ring_close(supervisor->run->ring);
+        ring_close(&supervisor->run->rings->events);
     }
-    if (has_ended(analyzer) && tracer->pid && !ring_is_closed(supervisor->run->ring))
+    if (has_ended(analyzer) && tracer->pid && !ring_is_closed(&supervisor->run->rings->events))
         kill(tracer->pid, SIGKILL);
 }
 

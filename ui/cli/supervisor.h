@@ -3,13 +3,13 @@
 #pragma once
 
 #include "policy/options.h"
-#include "shm/ring.h"
+#include "shm/rings.h"
 
 struct supervision {
     const struct options *options;
     const struct strings *command;
     bool testing;
-    struct ring *ring;
+    struct rings *rings;
     int workspace_lock;
 };
 

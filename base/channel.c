@@ -1,10 +1,10 @@
-#include "tracer/sandbox/channel.h"
+#include "base/channel.h"
 
 #include <stddef.h>
-#include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 
-#include "base/cleanup.h"
+#include "base/file.h"
 
 union control {
     struct cmsghdr alignment;
@@ -22,7 +22,8 @@ int channel_open(int ends[2])
 int channel_send_message(int channel, const struct message *message, int fd)
 {
     union control control = {0};
-    struct iovec body = {(void *)message, offsetof(struct message, fd)};
+    struct iovec body = {(void *)message,
+                         offsetof(struct message, text) + strlen(message->text.message)};
     struct msghdr header = {.msg_iov = &body, .msg_iovlen = 1};
     if (fd >= 0) {
         header.msg_control = &control;
@@ -33,7 +34,7 @@ int channel_send_message(int channel, const struct message *message, int fd)
     return TEMP_FAILURE_RETRY(sendmsg(channel, &header, MSG_NOSIGNAL)) < 0 ? -errno : 0;
 }
 
-int channel_send(int channel, enum message_type type, int value, int fd)
+int channel_send(int channel, int type, int value, int fd)
 {
     return channel_send_message(channel, &(struct message){type, value}, fd);
 }
@@ -47,7 +48,7 @@ void channel_fail(int channel, int status, const struct error *error)
 int channel_receive(int channel, struct message *message)
 {
     union control control;
-    struct iovec body = {message, offsetof(struct message, fd)};
+    struct iovec body = {message, offsetof(struct message, text) + sizeof message->text - 1};
     struct msghdr header = {.msg_iov = &body,
                             .msg_iovlen = 1,
                             .msg_control = &control,
@@ -63,5 +64,26 @@ int channel_receive(int channel, struct message *message)
         if (part->cmsg_type == SCM_CREDENTIALS)
             memcpy(&message->sender, CMSG_DATA(part) + offsetof(struct ucred, pid), sizeof(pid_t));
     }
+    return 0;
+}
+
+int channel_send_list(int channel, int type, int value, const struct strings *list)
+{
+    auto_buffer struct buffer joined = {0};
+    buffer_add_strings(&joined, list);
+    auto_close int file = memfd_create("list", MFD_CLOEXEC);
+    int result = file < 0 ? -errno : file_write_all(file, joined.data, joined.size);
+    lseek(file, 0, SEEK_SET);
+    return result < 0 ? result : channel_send(channel, type, value, file);
+}
+
+int channel_take_list(struct message *message, struct strings *list)
+{
+    auto_close int file = take_fd(&message->fd);
+    auto_free char *joined = NULL;
+    ssize_t size = file_read_all(file, SIZE_MAX, &joined);
+    if (size < 0)
+        return (int)size;
+    bytes_split((struct bytes){joined, size}, list);
     return 0;
 }

@@ -1,27 +1,14 @@
-#include "ui/cli/sibling.h"
+#include "ui/cli/show_diff.h"
 
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "base/sibling.h"
 
-int sibling_find(const char *name, char **path, struct error *error)
-{
-    auto_free char *self = realpath("/proc/self/exe", NULL);
-    if (!self)
-        return error_errno(error, "cannot find my own program through /proc");
-    path_pop(self);
-    auto_free char *sibling = path_join(self, name);
-    if (access(sibling, X_OK) < 0)
-        return error_errno(error, "cannot run %s, which belongs beside shadow-os", sibling);
-    *path = take_pointer(&sibling);
-    return 0;
-}
-
-int sibling_show_diff(const struct invocation *invocation, const char *workspace,
-                      const struct strings *paths)
+int show_diff(const struct invocation *invocation, const char *workspace,
+              const struct strings *paths)
 {
     struct error error;
     auto_free char *program = NULL;

@@ -1,0 +1,84 @@
+#include "wire/dns.h"
+
+#include <ctype.h>
+#include <resolv.h>
+
+#include "base/memory.h"
+
+enum {
+    TIME_TO_LIVE = 30
+};
+
+bool dns_read_query(struct bytes message, struct dns_query *query)
+{
+    HEADER header;
+    uint8_t name[NS_MAXCDNAME];
+    const uint8_t *start = (const uint8_t *)message.data;
+    if (message.size <= sizeof header)
+        return false;
+    memcpy(&header, start, sizeof header);
+    /* With the header out of its sight, no compressed name has anything to point at. */
+    const uint8_t *question = start + sizeof header;
+    int length = ns_name_unpack(question, start + message.size, question, name, sizeof name);
+    query->size = sizeof header + length + NS_QFIXEDSZ;
+    if (header.qr || header.opcode != ns_o_query || ntohs(header.qdcount) != 1 || length < 0 ||
+        query->size > message.size || query->size > sizeof query->start ||
+        memcmp(question, name, length) != 0 ||
+        ns_name_ntop(name, query->name, sizeof query->name) < 0)
+        return false;
+    for (char *at = query->name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    query->type = (int)ns_get16(question + length);
+    memcpy(query->start, start, query->size);
+    return true;
+}
+
+int dns_read_reply(struct bytes message, struct addresses *addresses)
+{
+    ns_msg reply;
+    ns_rr answer;
+    if (!message.size || ns_initparse((const uint8_t *)message.data, (int)message.size, &reply) < 0)
+        return ns_r_servfail;
+    for (int i = 0; ns_parserr(&reply, ns_s_an, i, &answer) == 0; i++)
+        if ((answer.type == ns_t_a && answer.rdlength == NS_INADDRSZ) ||
+            (answer.type == ns_t_aaaa && answer.rdlength == NS_IN6ADDRSZ))
+            *array_push(addresses) =
+                address_from_bytes((struct bytes){(const char *)answer.rdata, answer.rdlength});
+    return ns_msg_getflag(reply, ns_f_rcode);
+}
+
+void dns_write_reply(const struct dns_query *query, int code, const struct addresses *addresses,
+                     struct buffer *reply)
+{
+    buffer_add(reply, (struct bytes){query->start, query->size});
+    int count = 0;
+    for (size_t i = 0; i < addresses->count; i++) {
+        struct bytes address = address_bytes(&addresses->items[i]);
+        uint8_t type = address_is_v4(&addresses->items[i]) ? ns_t_a : ns_t_aaaa;
+        const uint8_t answer[] = {NS_CMPRSFLGS, NS_HFIXEDSZ, 0,           type, 0, ns_c_in, 0, 0, 0,
+                                  TIME_TO_LIVE, 0,           address.size};
+        if (type != query->type || reply->size + sizeof answer + address.size > NS_PACKETSZ)
+            continue;
+        buffer_add(reply, (struct bytes){(const char *)answer, sizeof answer});
+        buffer_add(reply, address);
+        count++;
+    }
+    HEADER *header = (HEADER *)reply->data;
+    *header = (HEADER){.id = header->id,
+                       .qr = 1,
+                       .rd = header->rd,
+                       .ra = 1,
+                       .rcode = code,
+                       .qdcount = htons(1),
+                       .ancount = htons(count)};
+}
+
+bool dns_adopt_reply(const struct dns_query *query, struct buffer *reply)
+{
+    if (reply->size < query->size)
+        return false;
+    memcpy(reply->data, query->start, NS_INT16SZ);
+    /* Some clients choose each letter's case at random, and expect it back. */
+    memcpy(reply->data + NS_HFIXEDSZ, query->start + NS_HFIXEDSZ, query->size - NS_HFIXEDSZ);
+    return true;
+}

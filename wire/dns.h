@@ -1,0 +1,36 @@
+/* DNS messages: the question in a query, the addresses in a reply, and replies of our own. */
+#pragma once
+
+#include <arpa/nameser.h>
+
+#include "wire/address.h"
+
+struct dns_query {
+    char name[NS_MAXDNAME]; /* in lower case, with odd bytes escaped by a backslash */
+    int type;
+    size_t size;
+    char start[NS_HFIXEDSZ + NS_MAXCDNAME + NS_QFIXEDSZ]; /* its header and its question */
+};
+
+struct addresses {
+    struct address *items;
+    size_t count;
+};
+
+/* Fails for anything but a standard query with one question. */
+bool dns_read_query(struct bytes message, struct dns_query *query);
+
+/* Adds the addresses among a reply's answers. Returns its response code. */
+int dns_read_reply(struct bytes message, struct addresses *addresses);
+
+static inline bool dns_asks_for_address(const struct dns_query *query)
+{
+    return query->type == ns_t_a || query->type == ns_t_aaaa;
+}
+
+/* A reply with those of the addresses that are of the kind asked for, as many as fit a datagram. */
+void dns_write_reply(const struct dns_query *query, int code, const struct addresses *addresses,
+                     struct buffer *reply);
+
+/* Makes another server's reply to the same question pass for the reply to this query. */
+bool dns_adopt_reply(const struct dns_query *query, struct buffer *reply);
