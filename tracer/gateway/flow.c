@@ -125,6 +125,16 @@ bool flow_inspect(struct flow *flow, struct bytes data)
     return true;
 }
 
+bool flow_inspect_end(struct flow *flow)
+{
+    struct bytes line_end = bytes_of("\n");
+    enum stream_state state = flow->stream.state;
+    if (flow->has_ended || flow->passage.action != FLOW_ALLOWED ||
+        (state != STREAM_IN_REQUEST_LINE && state != STREAM_IN_HEADERS))
+        return true;
+    return stream_read(&flow->stream, &line_end) != STREAM_NAMES_SITE || judge_site(flow);
+}
+
 bool flow_review(struct flow *flow)
 {
     if (flow->has_ended || flow->passage.action != FLOW_ALLOWED)

@@ -40,6 +40,9 @@ void flow_open_lookup(struct flow *flow, struct flows *all, int transport, uint1
  * not go on. */
 bool flow_inspect(struct flow *flow, struct bytes data);
 
+/* The same when the program has sent all: some servers take that for the end of a line. */
+bool flow_inspect_end(struct flow *flow);
+
 /* After a reload. Returns false, and ends the flow, if it is no longer allowed. */
 bool flow_review(struct flow *flow);
 

@@ -180,6 +180,19 @@ static bool inspect_segment(struct router *router, struct route *route, const st
     return true;
 }
 
+/* A FIN that comes early is dropped too. */
+static bool inspect_end(struct router *router, struct route *route, const struct frame *frame)
+{
+    if (!(frame->flags & TH_FIN))
+        return true;
+    if ((int32_t)(route->next_sent - frame->sequence) < 0)
+        return false;
+    if (flow_inspect_end(&route->flow))
+        return true;
+    cut(router, route);
+    return false;
+}
+
 static void route_segment(struct router *router, const struct frame *frame, struct bytes bytes)
 {
     struct route *route = find_route(router, (struct route_key){frame->from, frame->to, FRAME_TCP});
@@ -194,7 +207,7 @@ static void route_segment(struct router *router, const struct frame *frame, stru
         refuse(router, frame);
         return;
     }
-    if (!inspect_segment(router, route, frame))
+    if (!inspect_segment(router, route, frame) || !inspect_end(router, route, frame))
         return;
     note_end(route, frame, &route->has_sent_all);
     if (!route->alias) {
