@@ -8,11 +8,11 @@ CFLAGS ?= -O2 -g
 # msgpack-c took its pkg-config name in 6.0.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libconfig libzstd libgit2 slirp \
-	openssl
+	openssl yara zlib
 
 # Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
-LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lresolv)$(LIBRARY_LIBS)
+LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lresolv -lm)$(LIBRARY_LIBS)
 
 LANGUAGE = -std=gnu11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
@@ -64,6 +64,11 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC   $<"
 	@$(COMPILE) -c -o $@ $<
+
+# The compiler does not list the files that EMBED() reads.
+$(BUILD)/obj/policy/rules.o: policy/rules.json
+$(BUILD)/obj/analyzer/collect/signatures.o: analyzer/collect/starter.yar
+$(call objects,analyzer/report): $(wildcard analyzer/report/*.css)
 
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/processes.a $(BUILD)/shared.a
 	@mkdir -p $(@D)
