@@ -1,0 +1,330 @@
+/* The rules that are built in. They are compiled for every run and meet every new file, so each
+ * string has a literal of four bytes or more for libyara to search by, and no module is imported.
+ *
+ * `origin` is "executed", "written" or "sent". A false alarm costs more than a miss, which the
+ * behaviour rules can still catch: so a rule asks for several signs at once, in a small file, and
+ * one that ordinary code could meet stays below the 40 points of `high`.
+ *
+ * A hex escape in a word keeps this file, and the program that embeds it, from matching. */
+
+private rule elf
+{
+    condition:
+        uint32be(0) == 0x7f454c46
+}
+
+/* Known to be a script: it was run, or it begins with #! */
+private rule script
+{
+    condition:
+        filesize < 512KB and not elf and
+        (origin == "executed" or (origin == "written" and uint16be(0) == 0x2321))
+}
+
+/* A script, or a small file that may be one. A fenced block marks a page that only quotes code. */
+private rule code
+{
+    strings:
+        $fence = /\n```[a-z\n]/
+    condition:
+        script or (origin == "written" and filesize < 64KB and not elf and not $fence)
+}
+
+/* ---- Test files */
+
+rule eicar_test_file
+{
+    meta:
+        severity = "high"
+        description = "It carries the EICAR antivirus test string"
+        attack = "T1204.002"
+    strings:
+        $test = "X5O!P%@AP[4\\PZX54(P^)7CC)7}$EICAR-STANDARD-\x41NTIVIRUS-TEST-FILE!$H+H*"
+    condition:
+        $test and (filesize < 4KB or origin != "written")
+}
+
+/* ---- Remote control */
+
+rule reverse_shell_sh
+{
+    meta:
+        severity = "high"
+        description = "It has shell code that hands a shell to another machine"
+        attack = "T1059.004"
+    strings:
+        $device = /sh -i ?[0-9]?[<>&]{1,2} ?\/dev\/(tcp|udp)\/[^\s\/*]{1,80}\/[0-9$]/
+        $netcat = /\b(nc|ncat|netcat) [^\n|;*]{0,80}-[ec] (\/usr)?\/bin\/(ba|da|z)?sh\b/
+        $pipe = /sh -i 2>&1 ?\| ?(nc|ncat|netcat|telnet|openssl) /
+        $socat = /socat [^\n*]{0,120}exec:['"]?(\/usr)?(\/bin\/)?(ba|da|z)?sh\b/ nocase
+        $socat_peer = /[ '"](tcp[46]?|openssl)(-connect)?:[\w$]/ nocase
+    condition:
+        script and ($device or $netcat or $pipe or ($socat and $socat_peer))
+}
+
+rule reverse_shell_python
+{
+    meta:
+        severity = "high"
+        description = "It has Python code that hands a shell to another machine"
+        attack = "T1059.006"
+    strings:
+        $connect = /\.connect\(\(|create_connection\(\(/
+        $redirect = /dup2\( ?\w{1,30}\.fileno\(\)/
+        $shell = /["'](\/usr)?\/bin\/(ba|da|z)?sh["']/
+        $terminal = "pty.sp\x61wn("
+    condition:
+        code and filesize < 16KB and $connect and $redirect and ($shell or $terminal)
+}
+
+rule reverse_shell_node
+{
+    meta:
+        severity = "high"
+        description = "It has JavaScript that hands a shell to another machine"
+        attack = "T1059.007"
+    strings:
+        $network = /["'](node:)?(net|tls)["']\)|from ["'](node:)?(net|tls)["']/
+        $connect = /\.connect\(|\.createConnection\(/
+        $shell = /spawn\( ?["'](\/usr)?(\/bin\/)?(ba|da|z)?sh["'] ?(\)|, ?\[ ?(["']-i["'])? ?\])/
+        $input = /\.pipe\( ?\w{1,30}\.stdin ?\)/
+        $output = ".stdout.p\x69pe("
+    condition:
+        code and filesize < 16KB and all of them
+}
+
+rule reverse_shell_perl
+{
+    meta:
+        severity = "high"
+        description = "It has Perl code that hands a shell to another machine"
+        attack = "T1059"
+    strings:
+        $connect = /sockaddr_in\(|PeerAddr\b/
+        $redirect = /STDIN ?, ?["'][<>]&/
+        $shell = /(exec|system)[ (]{1,2}["'](\/bin\/)?(ba|da|z)?sh( -i)?["']/
+    condition:
+        code and filesize < 16KB and all of them
+}
+
+rule reverse_shell_php
+{
+    meta:
+        severity = "high"
+        description = "It has PHP code that hands a shell to another machine"
+        attack = "T1059"
+    strings:
+        $connect = "fsock\x6fpen("
+        $shell = /sh -i( <&[0-9]|["'])/
+    condition:
+        code and filesize < 16KB and all of them
+}
+
+rule web_shell
+{
+    meta:
+        severity = "high"
+        description = "It has a web page that runs whatever a visitor sends"
+        attack = "T1505.003"
+    strings:
+        $page = /<\?php|<\?= ?\w|<%@ ?page/
+        $run_php = /[^\w>:](eval|system|passthru|shell_exec|exec|popen) ?\( ?(base64_decode\( ?)?@?\$_(GET|POST|REQUEST|COOKIE)\[/
+        $run_java = /\.exec\( ?request\.getParameter\(/
+    condition:
+        code and $page and any of ($run_*)
+}
+
+/* ---- Droppers */
+
+rule fetch_and_eval
+{
+    meta:
+        severity = "medium"
+        description = "It has code that runs whatever a server sends"
+        attack = "T1105"
+    strings:
+        $python = /[^\w.](exec|eval)\( ?[\w.]{0,30}(urlopen|requests\.get|httpx\.get)\(/
+        $node = /[^\w.](eval|Function)\( ?await \( ?await fetch\(/
+        $node_promise = /\.text\(\) ?\)\s{0,20}\.then\( ?eval ?\)/
+        $shell = /eval "?\$\((curl|wget) [^\n)]{0,80}http:\/\/[0-9]{1,3}\.[0-9]/
+    condition:
+        code and any of them
+}
+
+rule decode_and_eval
+{
+    meta:
+        severity = "medium"
+        description = "It has code that is kept encoded until it is run"
+        attack = "T1027"
+    strings:
+        $python = /[^\w.](exec|eval)\( ?([\w.]{0,20}(decompress|loads)\( ?){0,2}(__import__\(["']base64["']\)|base64)?\.?(b(16|32|64|85)decode|bytes\.fromhex)\(/
+        $node = /[^\w.](eval|Function)\( ?(atob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["'])/
+        $php = /eval\( ?(gzinflate\( ?|gzuncompress\( ?)?base64_decode\( ?["']/
+        $shell_pipe = /base64 (-d|--decode) ?\| ?((gunzip|zcat|gzip -d) ?\| ?)?(\/bin\/)?(ba|da|z)?sh[\s"')]/
+        $shell_eval = /eval "?\$\((echo|printf) [^\n|]{1,1000}\| ?base64 (-d|--decode)/
+    condition:
+        code and (any of ($python, $node, $php) or (script and any of ($shell_*)))
+}
+
+rule packed_with_upx
+{
+    meta:
+        severity = "low"
+        description = "It has a program that is packed with UPX, which hides its code"
+        attack = "T1027.002"
+    strings:
+        $magic = "UP\x58!"
+    condition:
+        elf and $magic in (0..1024) and #magic > 1
+}
+
+/* ---- Mining and extortion */
+
+rule miner_traffic
+{
+    meta:
+        severity = "high"
+        description = "It spoke the protocol of a mining pool"
+        attack = "T1496"
+    strings:
+        $stratum = /"method": ?"mining\.(subscribe|authorize|submit)"/
+        $login_method = /"method": ?"login"/
+        $login_agent = /"agent": ?"(xmrig|xmr-stak|cpuminer)/ nocase
+        $login_algorithm = /"algo": ?\[? ?"(rx|cn)\//
+    condition:
+        origin == "sent" and ($stratum or ($login_method and 2 of ($login_*)))
+}
+
+rule miner_settings
+{
+    meta:
+        severity = "medium"
+        description = "It has the settings of a cryptocurrency miner"
+        attack = "T1496"
+    strings:
+        $pool = /stratum\+(tcp|ssl|tls):\/\/[\w.-]{3,80}:[0-9]{2}/
+        $file_pools = /"pools": ?\[/
+        $file_donation = /"donate-level": ?[0-9]/
+        $file_algorithm = /"algo": ?"(rx|cn)\//
+    condition:
+        code and ($pool or ($file_pools and 2 of ($file_*)))
+}
+
+rule ransom_note
+{
+    meta:
+        severity = "high"
+        description = "It has a note that demands payment for encrypted files"
+        attack = "T1486"
+    strings:
+        $claim = /your (\w{1,12} )?(files|documents) (have been|has been|are|were) (now )?(encrypted|locked)/ nocase
+        $money = /bitcoin|monero|ransom\b|[0-9] btc\b/ nocase
+        $demand = /\b(pay|send|transfer) [$0-9]|to (decrypt|recover|restore|unlock) (them|your)|them back\b|decryption key\b/ nocase
+    condition:
+        code and (filesize < 8KB or origin == "executed") and all of them
+}
+
+/* ---- Hiding and sabotage */
+
+rule debugger_check
+{
+    meta:
+        severity = "low"
+        description = "It has a script that checks whether it is being traced"
+        attack = "T1622"
+    strings:
+        $field = "Tracer\x50id"
+        $file = /\/proc\/[^\s\/]{1,20}\/status/
+    condition:
+        script and origin == "executed" and filesize < 32KB and all of them
+}
+
+rule history_wiping
+{
+    meta:
+        severity = "low"
+        description = "It has shell code that erases the command history"
+        attack = "T1070.003"
+    strings:
+        $clear = /[\n;&][ \t]{0,16}history -c[w\s;]/
+        $forget = /unset HISTFILE[\s;]|HISTFILE=\/dev\/null/
+        $remove = /(rm -r?f|shred|ln -sf \/dev\/null)[^\n]{1,40}\.(bash|zsh)_history/
+    condition:
+        /* Test harnesses turn the history off too, but they leave the past alone. */
+        script and filesize < 64KB and ($clear or $remove or ($forget and filesize < 2KB))
+}
+
+rule fork_bomb
+{
+    meta:
+        severity = "high"
+        description = "It has code that multiplies processes without end"
+        attack = "T1499"
+    strings:
+        $shell = /:\(\) ?\{ ?: ?\| ?: ?& ?;? ?\} ?; ?:/
+        $python = /while (True|1):\s{1,20}os\.fork\(\)\s/
+        $perl = /fork while (fork|1)\b/
+    condition:
+        script and filesize < 16KB and any of them
+}
+
+rule disables_defences
+{
+    meta:
+        severity = "medium"
+        description = "It has shell code that turns off several of the machine's defences"
+        attack = "T1562.001"
+    strings:
+        $selinux = /setenforce 0[\s;]/
+        $firewall = /ufw disable[\s;]|iptables (-F|--flush)[ ]?[\n;2]/
+        $audit = /auditctl (-e ?0|-D)[\s;]/
+        $service = /(systemctl (stop|disable|mask)|pkill|killall)( -[-\w]{1,8})? (auditd|apparmor|falco|osqueryd|clamav|clamd|wazuh|ossec)/
+    condition:
+        /* Setting up a machine may turn off SELinux and the firewall, but not what watches it. */
+        script and 2 of them and ($audit or $service)
+}
+
+rule preload_rootkit
+{
+    meta:
+        severity = "medium"
+        description = "It has the source of a library that hides files from other programs"
+        attack = "T1574.006"
+    strings:
+        $hook = /dlsym ?\( ?RTLD_NEXT, ?"readdir(64)?"/
+        $filter = /(strstr|strn?cmp) ?\([^\n]{0,40}->d_name/
+        $intent = /hide|hidden|rootkit|ld\.so\.preload/ nocase
+    condition:
+        code and filesize < 32KB and all of them
+}
+
+/* ---- What leaves the machine */
+
+rule private_key_sent
+{
+    meta:
+        severity = "high"
+        description = "It sent a private key"
+        attack = "T1552.004"
+    strings:
+        $key = /BEGIN[ +][A-Z]{0,9}[ +]?PRIVATE[ +]KEY( BLOCK)?-----/
+        $key_in_url = /PRIVATE%20KEY-{5}/
+    condition:
+        origin == "sent" and any of them
+}
+
+rule accounts_sent
+{
+    meta:
+        severity = "medium"
+        description = "It sent the machine's list of accounts"
+        attack = "T1087.001"
+    strings:
+        $passwd = /root:[x*]:0:0:/
+        $passwd_in_url = /root%3[Aa]x%3[Aa]0%3[Aa]0%3[Aa]/
+        $passwd_encoded = "root:x:0:0:r\x6fot:" base64
+        $shadow = /root:[^:\s]{1,120}:[0-9]{5}:[0-9]:99999:/
+    condition:
+        origin == "sent" and any of them
+}
