@@ -201,6 +201,25 @@ print(sum(channel.recv(4) == b"%04d" % number for number, channel in enumerate(c
     assert_report '.network | map([.count, .bytes_sent, .bytes_received])' '[[1000, 4000, 4000]]'
 }
 
+@test "connections that the server closed first do not use up descriptors" {
+    ulimit -n 128
+    expect 0 with_python --allow-host 192.0.2.7 'for _ in range(300):
+    with socket.create_connection(("192.0.2.7", 10)) as channel:
+        assert channel.recv(1) == b""'
+    assert_report '.network | map([.count, .action])' '[[300, "allowed"]]'
+}
+
+@test "an upload arrives whole though the server closed its side first" {
+    expect 0 with_python "${ALLOW[@]}" 'import os, zlib
+data = os.urandom(8 << 20)
+with socket.create_connection(("allowed.test", 10)) as channel:
+    assert channel.recv(1) == b""
+    channel.sendall(data)
+print(len(data), zlib.crc32(data))'
+    await_seen received
+    assert_seen "received $(<"$STDOUT")\$"
+}
+
 @test "localhost with a port connects that one port to the host's" {
     echoes --allow-host localhost:7 tcp 127.0.0.1
     echoes --allow-host 127.0.0.1:7 tcp localhost

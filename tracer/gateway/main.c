@@ -1,5 +1,6 @@
 /* shadow-gateway: the sandbox's only way to the network. It parses hostile packets, so it has a
  * ring of its own, no files, and few syscalls. */
+#include <malloc.h>
 #include <signal.h>
 
 #include "base/clock.h"
@@ -95,6 +96,10 @@ static bool take_turn(struct gateway *gateway)
     int frames = poller_add(poller, router->tap.fd, POLLIN);
     int answers = poller_add(poller, gateway->resolver.answers[0], POLLIN);
     stack_watch(router->stack, poller);
+    if (!LIST_EMPTY(&router->spent) && !is_writing(poller)) {
+        router_release_spent(router);
+        return true; /* some of those descriptors are now closed */
+    }
     service_watch(&gateway->service, poller);
     forwards_watch(&gateway->forwards, poller);
     tap_flush(&router->tap);
@@ -165,6 +170,10 @@ int main(int argc, char **argv)
         return STATUS_FAILED;
     }
     signal(SIGPIPE, SIG_IGN);
+    /* libslirp allocates large buffers for each connection, and their pages are dear to fault in.
+     */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     if (open_gateway(&gateway, &(struct strings){argv + 1, argc - 1}, &error) < 0)
         return error_report(&error);
     while (take_turn(&gateway))

@@ -24,12 +24,13 @@ struct route_key {
 struct route {
     RB_ENTRY(route) by_endpoints;
     TAILQ_ENTRY(route) link;
+    LIST_ENTRY(route) spent;
     struct route_key key;
     struct ether_addr station, router_station;
     struct flow flow; /* not used for DNS over TCP, whose queries are flows of their own */
     uint16_t alias;   /* or 0 */
     bool is_listed, is_for_lookups, is_served;
-    bool is_answered, has_sent_all, has_received_all, is_closed, is_cut;
+    bool is_answered, has_sent_all, has_received_all, is_closed, is_cut, is_spent;
     uint32_t first_sent, next_sent, next_received, acknowledged; /* sequence numbers */
     int64_t active_at;
 };
@@ -54,7 +55,9 @@ static void unlist(struct router *router, struct route *route)
 {
     if (route->is_listed)
         RB_REMOVE(route_tree, &router->by_endpoints, route);
-    route->is_listed = false;
+    if (route->is_spent)
+        LIST_REMOVE(route, spent);
+    route->is_listed = route->is_spent = false;
     route->is_closed = true;
 }
 
@@ -123,6 +126,18 @@ static void give_to_stack(struct router *router, const struct route *route, stru
     stack_input(router->stack, frame_build(&frame, buffer));
 }
 
+static struct frame next_segment(const struct route *route, uint8_t flags)
+{
+    return (struct frame){FRAME_TCP,
+                          route->station,
+                          route->router_station,
+                          route->key.inside,
+                          route->key.outside,
+                          .sequence = route->next_sent,
+                          .acknowledged = route->next_received,
+                          .flags = flags};
+}
+
 /* Resets both ends. libslirp may not have taken all that it was given, so it gets two guesses. */
 static void cut(struct router *router, struct route *route)
 {
@@ -130,14 +145,7 @@ static void cut(struct router *router, struct route *route)
     flow_end(&route->flow);
     if (route->key.kind == FRAME_UDP)
         return;
-    struct frame frame = {FRAME_TCP,
-                          route->station,
-                          route->router_station,
-                          route->key.inside,
-                          route->key.outside,
-                          .sequence = route->next_sent,
-                          .acknowledged = route->next_received,
-                          .flags = TH_ACK};
+    struct frame frame = next_segment(route, TH_ACK);
     refuse(router, &frame);
     frame.flags = TH_RST;
     give_to_stack(router, route, frame);
@@ -193,6 +201,16 @@ static bool inspect_end(struct router *router, struct route *route, const struct
     return false;
 }
 
+/* Once each side has acknowledged the other's FIN. */
+static void note_spent(struct router *router, struct route *route, const struct frame *frame)
+{
+    if (route->is_spent || !route->has_received_all || !route->has_sent_all ||
+        frame->acknowledged != route->next_received || route->acknowledged != route->next_sent + 1)
+        return;
+    route->is_spent = true;
+    LIST_INSERT_HEAD(&router->spent, route, spent);
+}
+
 static void route_segment(struct router *router, const struct frame *frame, struct bytes bytes)
 {
     struct route *route = find_route(router, (struct route_key){frame->from, frame->to, FRAME_TCP});
@@ -212,9 +230,11 @@ static void route_segment(struct router *router, const struct frame *frame, stru
     note_end(route, frame, &route->has_sent_all);
     if (!route->alias) {
         stack_input(router->stack, bytes);
+        note_spent(router, route, frame);
         return;
     }
     give_to_stack(router, route, *frame);
+    note_spent(router, route, frame);
     if (!route->is_served)
         service_accept(router->service, frame, route->is_for_lookups ? NULL : &route->flow,
                        &route->is_served);
@@ -307,6 +327,16 @@ void router_open(struct router *router, struct flows *flows, struct service *ser
     router->service = service;
     TAILQ_INIT(&router->routes);
     router->stack = stack_open(take_from_stack, router);
+}
+
+void router_release_spent(struct router *router)
+{
+    for (struct route *route; (route = LIST_FIRST(&router->spent));) {
+        struct frame reset = next_segment(route, TH_RST);
+        reset.sequence = route->acknowledged;
+        give_to_stack(router, route, reset);
+        unlist(router, route);
+    }
 }
 
 void router_sweep(struct router *router)

@@ -16,6 +16,7 @@ struct router {
 
     RB_HEAD(route_tree, route) by_endpoints;
     TAILQ_HEAD(, route) routes;
+    LIST_HEAD(, route) spent;
     size_t count;
     int64_t next_sweep;
     uint16_t last_alias;
@@ -26,6 +27,10 @@ void router_open(struct router *router, struct flows *flows, struct service *ser
 
 /* Handles the frames that are waiting on the tap. */
 void router_serve(struct router *router);
+
+/* Resets the connections that libslirp has in TIME_WAIT, where each would keep a descriptor and its
+ * buffers for a minute. Call it only while libslirp has nothing left to write. */
+void router_release_spent(struct router *router);
 
 /* Reports progress and forgets what is over, once in a while. */
 void router_sweep(struct router *router);
