@@ -7,6 +7,12 @@ rings() {
     find /dev/shm -mindepth 1 -printf '%m %U\n'
 }
 
+# The tracer's, and the gateway's if there can be one.
+rings_of_one_run() {
+    echo "600 $EUID"
+    [[ ! -w /dev/net/tun ]] || echo "600 $EUID"
+}
+
 # It has made calls, but none since the last look.
 is_held_back() {
     local before=${stops:-}
@@ -66,7 +72,7 @@ ends_without_verdict() {
 
 @test "the ring is private, out of the program's sight, and gone after the run" {
     start sh -c 'ls -A /dev/shm; ls -l /proc/self/fd/ | grep shm; echo ready; cat'
-    assert_equal "$(rings)" "600 $EUID"
+    assert_equal "$(rings)" "$(rings_of_one_run)"
     finish 0
     assert_output ready
     assert_equal "$(rings)" ''
@@ -75,7 +81,7 @@ ends_without_verdict() {
 @test "the next run removes a crashed run's ring, but not a live one" {
     start_idle
     expect 0 sb true
-    assert_equal "$(rings)" "600 $EUID"
+    assert_equal "$(rings)" "$(rings_of_one_run)"
     kill -KILL "$RUN_PID"
     await_exit 137
     wait_for is_gone 'shadow-.*'

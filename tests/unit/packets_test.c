@@ -190,6 +190,7 @@ TEST(the_properties_hold_for_cut_and_damaged_samples)
 {
     for (size_t i = 0; i < COUNT_OF(packet_samples); i++) {
         struct bytes sample = packet_samples[i];
+        assert(sample.size > 0);
         for (size_t size = 0; size <= sample.size; size++)
             check_packet((struct bytes){sample.data, size});
         for (int round = 0; round < 1000; round++) {

@@ -246,18 +246,39 @@ TEST(the_object_is_private_and_goes_with_the_ring)
     assert_false(has_object(&ring));
 }
 
-TEST(a_new_ring_removes_abandoned_ones_and_spares_the_live)
+/* Returns a stopped process that has made the ring. */
+static pid_t create_in_child(struct ring *shared)
 {
-    struct ring abandoned, fresh;
-    struct error error;
-    assert_int_equal(ring_create(&abandoned, RING_SMALLEST, &error), 0);
-    struct ring crashed = abandoned;
-    crashed.name[0] = '\0';
-    ring_destroy(&crashed);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(ring_create(shared, RING_SMALLEST, &(struct error){0}) < 0 || raise(SIGSTOP));
+    int status;
+    assert_int_equal(waitpid(child, &status, WUNTRACED), child);
+    assert_true(WIFSTOPPED(status));
+    return child;
+}
 
-    assert_int_equal(ring_create(&fresh, RING_SMALLEST, &error), 0);
-    assert_false(has_object(&abandoned));
-    assert_true(has_object(&ring));
+static void crash(pid_t child)
+{
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+}
+
+TEST(the_first_ring_of_a_process_removes_abandoned_ones_and_spares_the_live)
+{
+    struct ring *live =
+        mmap(NULL, 2 * sizeof *live, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    struct ring *abandoned = live + 1, fresh;
+    pid_t owner = create_in_child(live);
+    crash(create_in_child(abandoned));
+
+    int result = ring_create(&fresh, RING_SMALLEST, &(struct error){0});
+    bool is_spared = has_object(live);
+    crash(owner);
+    shm_unlink(live->name);
+    assert_int_equal(result, 0);
+    assert_true(is_spared);
+    assert_false(has_object(abandoned));
     ring_destroy(&fresh);
 }
 
@@ -266,6 +287,8 @@ TEST(a_new_ring_removes_abandoned_ones_and_spares_the_live)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        /* This one has to come first. */
+        cmocka_unit_test(the_first_ring_of_a_process_removes_abandoned_ones_and_spares_the_live),
         ring_test(records_come_in_the_order_of_reservation),
         ring_test(several_producers_lose_nothing),
         ring_test(a_stalled_consumer_holds_the_producer_back),
@@ -277,7 +300,6 @@ int main(void)
         ring_test(another_process_produces_through_the_descriptor),
         ring_test(only_a_ring_can_be_attached),
         ring_test(the_object_is_private_and_goes_with_the_ring),
-        ring_test(a_new_ring_removes_abandoned_ones_and_spares_the_live),
     };
     alarm(120); /* a lost wake-up must fail the tests, not hang them */
     return cmocka_run_group_tests_name("ring", tests, NULL, NULL);
