@@ -2,12 +2,10 @@
  * workspace. Its exit status is the run's. */
 #include "analyzer/analysis.h"
 #include "analyzer/report/learned.h"
-#include "analyzer/report/report.h"
 #include "workspace/session.h"
 
 struct job {
     struct options options;
-    struct policy *policy;
     enum verdict failing;
     struct rings rings;
     struct workspace workspace;
@@ -15,34 +13,20 @@ struct job {
     bool failed;
 };
 
-static int open_job(struct job *job, char **arguments, struct error *error)
+static int open_job(struct job *job, struct error *error)
 {
     const struct options *options = &job->options;
-    if (options_parse(&job->options, &arguments, error) < 0)
-        return -1;
     if (!options->ring_fd)
         return error_set(error, "shadow-analyzer is started by shadow-os; see `shadow-os --help`");
-    if (policy_load(options, &job->policy, error) < 0 ||
+    job->analysis.options = options;
+    job->analysis.tracer = option_descriptor(options->control_fd);
+    if (policy_load(options, &job->analysis.policy, error) < 0 ||
         policy_failing_verdict(options, &job->failing, error) < 0 ||
         rings_attach(&job->rings, option_descriptor(options->ring_fd),
                      option_descriptor(options->gateway_ring_fd), error) < 0 ||
         workspace_join(&job->workspace, option_descriptor(options->workspace_fd), error) < 0)
         return -1;
-    return options->record ? recording_create(options->record, &job->analysis.recording, error) : 0;
-}
-
-static int write_report(const char *path, const struct report *report, struct error *error)
-{
-    FILE *stream = fopen(path, "we");
-    if (!stream)
-        return error_errno(error, "cannot write the report %s", path);
-    const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".json") == 0)
-        report_json(stream, report);
-    else
-        report_text(stream, report);
-    bool failed = ferror(stream);
-    return fclose(stream) || failed ? error_errno(error, "cannot write the report %s", path) : 0;
+    return analysis_open(&job->analysis, job->workspace.name, error);
 }
 
 /* One step's failure must not cost the user what the other steps would give. */
@@ -52,16 +36,23 @@ static void check(struct job *job, int result, const struct error *error)
         job->failed = error_report(error);
 }
 
-/* Only the thresholds matter here, and only at the end. A bad file keeps the old ones. */
-static void follow_reloads(struct job *job)
+/* Returns whether the workspace is kept. */
+static bool settle(struct job *job)
 {
-    struct policy *fresh;
-    const struct reloads *reloads = &job->analysis.model.reloads;
-    if (reloads->count && reloads->items[reloads->count - 1].accepted &&
-        policy_load(&job->options, &fresh, &(struct error){0}) == 0) {
-        policy_free(&job->policy);
-        job->policy = fresh;
-    }
+    struct error error;
+    struct changes changes = {0};
+    bool keep;
+    int result = session_collect(&job->workspace, &changes, &error);
+    analysis_scan_changes(&job->analysis, &job->workspace, &changes);
+    check(job, session_end(&job->workspace, result, !job->options.remove, &changes, &keep, &error),
+          &error);
+    job->analysis.model.damaged |= job->failed;
+    analysis_add_changes(&job->analysis, &changes);
+    if (keep && !job->failed && judge_verdict(&job->analysis.model.judge) == VERDICT_DANGEROUS)
+        check(job, session_mark_dangerous(&job->workspace, &error), &error);
+    if (job->analysis.recording)
+        check(job, recording_finish(job->analysis.recording, &error), &error);
+    return keep;
 }
 
 static void tell(struct job *job, const struct report *report)
@@ -69,8 +60,9 @@ static void tell(struct job *job, const struct report *report)
     struct error error;
     const struct model *model = report->model;
     bool has_run = model->processes.images.count > 0;
+    check(job, audit_finish(&job->analysis.audit, report, &error), &error);
     if (job->options.report)
-        check(job, write_report(job->options.report, report, &error), &error);
+        check(job, report_write(job->options.report, report, &error), &error);
     if (has_run && !job->options.quiet)
         (job->options.testing ? report_text : report_summary)(stderr, report);
     if (has_run && job->options.output && model_is_complete(model))
@@ -87,33 +79,39 @@ static int exit_status(const struct job *job, const struct judgement *judgement)
     return (int)model->end.exit_status;
 }
 
+static int check_rules(char **paths, size_t count)
+{
+    struct error error;
+    struct YR_RULES *rules;
+    if (signatures_compile(&(struct strings){paths, count}, &rules, &error) < 0)
+        return error_report(&error);
+    signatures_free(rules);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     static struct job job = {.workspace = {.directory = -1, .lock = -1}};
-    const struct model *model = &job.analysis.model;
+    struct model *model = &job.analysis.model;
     struct error error;
+    char **operands = argv + (argc > 0);
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
-    if (open_job(&job, argv + (argc > 0), &error) < 0)
+    if (options_parse(&job.options, &operands, &error) < 0)
+        return error_report(&error);
+    if (job.options.check_rules)
+        return check_rules(operands, argv + argc - operands);
+    if (open_job(&job, &error) < 0)
         return error_report(&error);
 
-    job.analysis.model.needs.is_wanted = job.options.output;
     analysis_drain(&job.analysis, &job.rings);
-    follow_reloads(&job);
-    struct changes changes = {0};
-    bool keep;
-    check(&job, session_end(&job.workspace, !job.options.remove, &changes, &keep, &error), &error);
-    job.analysis.model.damaged |= job.failed;
-    analysis_add_changes(&job.analysis, &changes);
-    if (job.analysis.recording)
-        check(&job, recording_finish(job.analysis.recording, &error), &error);
-
-    struct judgement judgement;
-    rules_judge(model, job.policy, &judgement);
-    struct report report = {model, model_is_complete(model) ? &judgement : NULL,
+    bool keep = settle(&job);
+    struct judgement judgement = judge_conclude(&model->judge);
+    struct report report = {model, job.analysis.policy,
+                            model_is_complete(model) ? &judgement : NULL,
                             keep ? &job.workspace : NULL};
     tell(&job, &report);
     int status = exit_status(&job, report.judgement);
-    judgement_free(&judgement);
+    free(judgement.items);
     analysis_free(&job.analysis);
     return status;
 }

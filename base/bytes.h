@@ -49,6 +49,11 @@ static inline bool bytes_contain(struct bytes bytes, const char *text)
 /* A new string with these bytes, up to the first NUL. */
 char *bytes_copy(struct bytes bytes);
 
+static inline char *bytes_copy_or_null(struct bytes bytes)
+{
+    return bytes.size ? bytes_copy(bytes) : NULL;
+}
+
 /* Adds each of the strings that lie end to end in these bytes. */
 void bytes_split(struct bytes bytes, struct strings *list);
 

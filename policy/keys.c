@@ -17,6 +17,7 @@ enum key_type {
     KEY_CHOICE,
     KEY_BOOLEAN,
     KEY_PATH, /* or null */
+    KEY_RULES,
     KEY_PATHS,
     KEY_NAMES,
     KEY_HOSTS,
@@ -39,6 +40,9 @@ struct key {
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 static const struct key keys[] = {
+    {"features.yara", KEY_BOOLEAN, AT(uses_yara)},
+    {"features.entropy", KEY_BOOLEAN, AT(uses_entropy)},
+    {"features.honeypots", KEY_BOOLEAN, AT(uses_decoys)},
     {"engine.watch", KEY_CHOICE, AT(watch), CHOICES("security", "all")},
     {"engine.timeout_s", KEY_SECONDS, AT(timeout), 0, 1000000000},
     {"engine.ring_size_mb", KEY_INTEGER, AT(ring_size_mb), 1, 1024},
@@ -55,6 +59,10 @@ static const struct key keys[] = {
      LIVE},
     {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000,
      LIVE},
+    {"security.kill_at_score", KEY_INTEGER, AT(kill_at_score), 1, 100, LIVE, .takes_null = true},
+    {"security.yara_rules", KEY_PATHS, AT(yara_rules)},
+    {"security.rules", KEY_RULES, AT(rules), LIVE},
+    {"security.ignore_rules", KEY_NAMES, AT(ignore_rules), LIVE},
     {"vfs.root_dir", KEY_PATH, AT(root_directory)},
     {"vfs.cow_dir", KEY_PATH, AT(state_directory), .takes_null = true},
     {"vfs.read", KEY_PATHS, AT(read)},
@@ -68,7 +76,11 @@ static const struct key keys[] = {
     {"monitor.max_cpu_s", KEY_SECONDS, AT(max_cpu_time), 0, 1000000000, LIVE},
     {"monitor.max_processes", KEY_INTEGER, AT(max_processes), 0, INT32_MAX, LIVE},
     {"monitor.max_disk_mb", KEY_INTEGER, AT(max_disk_mb), 0, INT32_MAX, LIVE},
+    {"monitor.audit_log_path", KEY_PATH, AT(audit_log), .takes_null = true},
     {"test.network_mode", KEY_CHOICE, AT(test_network_mode), .choices = network_mode_names, LIVE},
+    {"test.min_cores", KEY_INTEGER, AT(min_cores), 0, INT32_MAX},
+    {"test.min_memory_mb", KEY_INTEGER, AT(min_memory_mb), 0, INT32_MAX},
+    {"test.require_virtualization", KEY_BOOLEAN, AT(requires_virtualization)},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
 };
 
@@ -117,7 +129,7 @@ char *key_suggest(const char *name)
 
 int key_choose(const char *const *choices, const char *word, struct error *error)
 {
-    char listed[256] = "";
+    char listed[512] = "";
     for (int i = 0; choices[i]; i++) {
         if (word && strcasecmp(choices[i], word) == 0)
             return i;
@@ -131,6 +143,10 @@ int key_choose(const char *const *choices, const char *word, struct error *error
 static int set_number(const struct key *key, int64_t *member, const json_t *value,
                       struct error *error)
 {
+    if (key->takes_null && json_is_null(value)) {
+        *member = 0;
+        return 0;
+    }
     double number = json_number_value(value);
     bool fits =
         json_is_number(value) && number >= (double)key->least && number <= (double)key->most;
@@ -191,7 +207,7 @@ static int add_item(const struct key *key, void *member, const char *text, struc
     }
     if (key->type == KEY_NAMES) {
         if (!text[0] || strchr(text, '='))
-            return error_set(error, "\"%s\" is not the name of a variable", text);
+            return error_set(error, "\"%s\" is not a name", text);
         strings_add(member, text);
         return 0;
     }
@@ -224,6 +240,17 @@ static int set_list(const struct key *key, void *member, const json_t *list, str
     return 0;
 }
 
+static int add_rules(json_t **member, const json_t *list, struct error *error)
+{
+    CLEANUP(rules_free) struct rules trial = {0};
+    if (!json_is_array(list))
+        return error_set(error, "must be a list, in square brackets");
+    if (rules_add(&trial, list, error) < 0)
+        return -1;
+    *member = *member ? *member : json_array();
+    return json_array_extend(*member, (json_t *)list);
+}
+
 int key_set(const struct key *key, struct policy *policy, const json_t *value, struct error *error)
 {
     void *member = member_of(key, policy);
@@ -242,6 +269,8 @@ int key_set(const struct key *key, struct policy *policy, const json_t *value, s
         return json_is_null(value) && key->takes_null
                    ? 0
                    : expand_path(json_string_value(value), member, error);
+    case KEY_RULES:
+        return add_rules(member, value, error);
     case KEY_PATHS:
     case KEY_NAMES:
     case KEY_HOSTS:
@@ -280,7 +309,7 @@ static json_t *key_get(const struct key *key, const struct policy *policy)
     char *const *path = member;
     switch (key->type) {
     case KEY_INTEGER:
-        return json_integer(*number);
+        return *number || !key->takes_null ? json_integer(*number) : json_null();
     case KEY_SECONDS:
         return *number % SECOND ? json_real((double)*number / SECOND)
                                 : json_integer(*number / SECOND);
@@ -290,6 +319,8 @@ static json_t *key_get(const struct key *key, const struct policy *policy)
         return json_boolean(*(const bool *)member);
     case KEY_PATH:
         return json_from_bytes(*path || key->takes_null ? *path : "/");
+    case KEY_RULES:
+        return *(json_t *const *)member ? json_deep_copy(*(json_t *const *)member) : json_array();
     case KEY_SYSCALLS:
         return syscalls_to_json(key, member);
     case KEY_PATHS:
@@ -335,6 +366,8 @@ void keys_free_values(struct policy *policy)
     for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
         if (key->type == KEY_PATH)
             free_pointer(member_of(key, policy));
+        if (key->type == KEY_RULES)
+            json_decrefp(member_of(key, policy));
         if (key->type >= KEY_PATHS && key->type < KEY_SYSCALLS)
             strings_free(member_of(key, policy));
     }

@@ -50,8 +50,8 @@ struct options {
 
     /* Set by shadow-os for the processes that it starts. */
     const char *ring_fd, *gateway_ring_fd;
-    const char *workspace_fd;
-    bool testing;
+    const char *workspace_fd, *control_fd;
+    bool testing, check_rules;
 };
 
 /* Reads options up to the first word that is not one, and moves `*argv` there. */

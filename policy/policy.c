@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "policy/keys.h"
@@ -20,6 +21,10 @@ enum {
 const char *const verdict_names[] = {"clean", "notable", "suspicious", "dangerous", NULL};
 
 static const struct policy defaults = {
+    .uses_yara = true,
+    .uses_entropy = true,
+    .uses_decoys = true,
+    .min_cores = 1,
     .ring_size_mb = 8,
     .allow_fork = true,
     .allow_exec = true,
@@ -136,12 +141,30 @@ static int check_thresholds(const struct policy *policy, struct error *error)
     return 0;
 }
 
+void policy_compile_rules(const struct policy *policy, struct rules *rules)
+{
+    rules_add_built_in(rules);
+    for (size_t i = 0; i < json_array_size(policy->rules); i++) {
+        auto_json json_t *one = json_pack("[O]", json_array_get(policy->rules, i));
+        rules_add(rules, one, &(struct error){0}); /* it was checked when it was read */
+    }
+}
+
+static int check_rules(const struct policy *policy, struct error *error)
+{
+    CLEANUP(rules_free) struct rules rules = {0};
+    if (json_array_size(policy->rules) || policy->ignore_rules.count)
+        policy_compile_rules(policy, &rules);
+    return rules_check_names(&rules, &policy->ignore_rules, error);
+}
+
 static int check(const struct policy *policy, struct error *error)
 {
     if (strings_contain(&policy->deny, "/"))
         return error_set(
             error, "vfs.deny: / cannot be denied, as nothing could run; vfs.read grants a part");
-    return check_thresholds(policy, error);
+
+    return check_rules(policy, error) < 0 ? -1 : check_thresholds(policy, error);
 }
 
 static struct policy *new_policy(void)

@@ -9,6 +9,7 @@
 #include "policy/denied.h"
 #include "policy/hosts.h"
 #include "policy/options.h"
+#include "policy/rules.h"
 #include "shm/syscalls.h"
 
 enum watch {
@@ -41,6 +42,7 @@ struct syscall_set {
 struct profile;
 
 struct policy {
+    bool uses_yara, uses_entropy, uses_decoys;
     enum watch watch;
     int64_t timeout; /* in nanoseconds; 0 for none */
     int64_t ring_size_mb;
@@ -51,6 +53,9 @@ struct policy {
     enum action on_violation;
     bool kill_is_implied; /* by a file that is about syscalls and paths, and not about hosts */
     int64_t thresholds[VERDICT_LIMIT]; /* the score at which each verdict begins */
+    int64_t kill_at_score;             /* 0 for none */
+    json_t *rules;                     /* the user's, as written; or NULL */
+    struct strings ignore_rules, yara_rules;
 
     /* The lists of paths hold absolute glob patterns. */
     char *state_directory; /* NULL for the default */
@@ -64,6 +69,9 @@ struct policy {
     struct hosts hosts; /* `allow`, compiled */
 
     int64_t max_processes, max_memory_mb, max_cpu_time, max_disk_mb; /* 0 for no limit */
+    char *audit_log;
+    int64_t min_cores, min_memory_mb;
+    bool requires_virtualization;
     struct strings keep_env;
 
     bool has_file, has_empty_file;
@@ -102,6 +110,9 @@ static inline bool policy_restricts(const struct strings *granted)
 {
     return !strings_contain(granted, "/");
 }
+
+/* The built-in rules and the user's. */
+void policy_compile_rules(const struct policy *policy, struct rules *rules);
 
 /* The mode for this run. `is_chosen` gets whether the user has asked for it. */
 enum network_mode policy_network_mode(const struct policy *policy, const struct options *options,

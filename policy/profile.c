@@ -49,7 +49,7 @@ static const struct {
 static const char root_capabilities[] = "CAP_CHOWN CAP_DAC_OVERRIDE CAP_FOWNER CAP_FSETID CAP_KILL "
                                         "CAP_SETGID CAP_SETUID CAP_NET_BIND_SERVICE CAP_SETFCAP";
 
-struct condition {
+struct argument_test {
     int index;
     enum comparison comparison;
     uint64_t value, second_value;
@@ -59,7 +59,7 @@ struct clause {
     enum outcome outcome;
     int error;
     size_t count;
-    struct condition conditions[SYSCALL_ARGS];
+    struct argument_test conditions[SYSCALL_ARGS];
 };
 
 struct clauses {
@@ -73,7 +73,7 @@ struct profile {
     struct clauses by_number[SYSCALL_LIMIT];
 };
 
-static bool holds(const struct condition *condition, const int64_t *args)
+static bool holds(const struct argument_test *condition, const int64_t *args)
 {
     uint64_t argument = args[condition->index], value = condition->value;
     switch (condition->comparison) {
@@ -169,7 +169,8 @@ static int parse_action(const json_t *name, const json_t *number, struct clause 
                      suggestion.nearest);
 }
 
-static int parse_condition(const json_t *object, struct condition *condition, struct error *error)
+static int parse_condition(const json_t *object, struct argument_test *condition,
+                           struct error *error)
 {
     const json_t *index = json_object_get(object, "index");
     int comparison =
@@ -179,9 +180,9 @@ static int parse_condition(const json_t *object, struct condition *condition, st
     if (!json_is_integer(index) || json_integer_value(index) < 0 ||
         json_integer_value(index) >= SYSCALL_ARGS)
         return error_set(error, "index must be from 0 to %d", SYSCALL_ARGS - 1);
-    *condition = (struct condition){(int)json_integer_value(index), comparison,
-                                    json_integer_value(json_object_get(object, "value")),
-                                    json_integer_value(json_object_get(object, "valueTwo"))};
+    *condition = (struct argument_test){(int)json_integer_value(index), comparison,
+                                        json_integer_value(json_object_get(object, "value")),
+                                        json_integer_value(json_object_get(object, "valueTwo"))};
     return 0;
 }
 

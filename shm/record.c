@@ -27,11 +27,13 @@ enum {
 static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_START] = {FIELD(start.command), FIELD(start.directory), FIELD(start.home),
                       FIELD(start.wall_time), FIELD(start.init_host_pid), FIELD(start.cores),
-                      FIELD(start.memory_bytes)},
+                      FIELD(start.memory_bytes), FIELD(start.has_virtualization)},
     [RECORD_PLACE] = {FIELD(place.kind), FIELD(place.name), FIELD(place.purpose),
-                      FIELD(place.owners)},
+                      FIELD(place.owners), FIELD(place.marks), FIELD(place.services)},
     [RECORD_SPAWN] = {FIELD(spawn.pid), FIELD(spawn.parent), FIELD(spawn.host_pid)},
-    [RECORD_EXEC] = {FIELD(exec.pid), FIELD(exec.exe), FIELD(exec.argv), FIELD(exec.truncated)},
+    [RECORD_EXEC] = {FIELD(exec.pid), FIELD(exec.exe), FIELD(exec.argv), FIELD(exec.truncated),
+                     FIELD(exec.flags), FIELD(exec.script), FIELD(exec.directory),
+                     FIELD(exec.input), FIELD(exec.output), FIELD(exec.package)},
     [RECORD_SYSCALL] = {FIELD(syscall.pid), FIELD(syscall.tid), FIELD(syscall.number),
                         FIELD(syscall.args[0]), FIELD(syscall.args[1]), FIELD(syscall.args[2]),
                         FIELD(syscall.args[3]), FIELD(syscall.args[4]), FIELD(syscall.args[5]),
@@ -56,7 +58,10 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
                      FIELD(flow.sent), FIELD(flow.received), FIELD(flow.request),
                      FIELD(flow.server_name), FIELD(flow.wanted)},
     [RECORD_PAYLOAD] = {FIELD(payload.flow), FIELD(payload.pid), FIELD(payload.fd),
-                        FIELD(payload.data), FIELD(payload.is_cut)},
+                        FIELD(payload.data), FIELD(payload.is_cut), FIELD(payload.target)},
+    [RECORD_SIGHTING] = {FIELD(sighting.kind), FIELD(sighting.origin), FIELD(sighting.pid),
+                         FIELD(sighting.flow), FIELD(sighting.subject), FIELD(sighting.name),
+                         FIELD(sighting.remark), FIELD(sighting.severity), FIELD(sighting.attack)},
 };
 // clang-format on
 

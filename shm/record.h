@@ -32,6 +32,7 @@ enum record_type {
     RECORD_LIMIT,
     RECORD_FLOW,
     RECORD_PAYLOAD,
+    RECORD_SIGHTING,
     RECORD_TYPE_LIMIT,
 };
 
@@ -44,6 +45,7 @@ struct record_start {
     int64_t init_host_pid;
     int64_t cores;
     int64_t memory_bytes;
+    int64_t has_virtualization;
 };
 
 enum place_kind {
@@ -54,14 +56,17 @@ enum place_kind {
     PLACE_REBUILT, /* a directory with a mount below it */
     PLACE_SHARED,  /* where writes reach the host */
     PLACE_NETWORK, /* its name is the mode; its purpose is why that is not the one wanted */
+    PLACE_DECOY,   /* a path, or $NAME */
 };
 
 /* Something that is not inside as it is outside. */
 struct record_place {
     int64_t kind;
-    struct bytes name;    /* a path, or a variable's name */
-    struct bytes purpose; /* what kind of secret it is, or the type of filesystem */
-    struct bytes owners;  /* the programs whose secret it is, with spaces between */
+    struct bytes name;     /* a path, or a variable's name */
+    struct bytes purpose;  /* what kind of secret it is, or the type of filesystem */
+    struct bytes owners;   /* the programs whose secret it is, with spaces between */
+    struct bytes marks;    /* a decoy's random parts, each ending in a NUL */
+    struct bytes services; /* the domains to which its owners send it */
 };
 
 /* A new process. Pids are the sandbox's own unless they are called host pids. */
@@ -71,11 +76,21 @@ struct record_spawn {
     int64_t host_pid;
 };
 
+enum exec_flag {
+    EXEC_NEW = 1 << 0,        /* its file or its script has changed since the run began */
+    EXEC_ON_NETWORK = 1 << 1, /* its input or its output is an internet socket */
+};
+
 struct record_exec {
     int64_t pid;
     struct bytes exe;
     struct bytes argv; /* each argument ends in a NUL */
     int64_t truncated;
+    int64_t flags;
+    struct bytes script; /* the real path of the one that an interpreter is given */
+    struct bytes directory;
+    struct bytes input, output; /* as /proc names them */
+    struct bytes package;
 };
 
 enum syscall_flag {
@@ -170,7 +185,7 @@ extern const char *const flow_action_names[FLOW_ACTION_LIMIT];
 
 enum flow_flag {
     FLOW_ENDED = 1 << 0,
-    FLOW_LOOKUP = 1 << 1, /* one DNS query, for `host` */
+    FLOW_LOOKUP = 1 << 1, /* one DNS query, for `host`; `request` has its spelling */
     FLOW_LOGGED = 1 << 2, /* allowed only because violations are to be logged */
 };
 
@@ -200,6 +215,36 @@ struct record_payload {
     int64_t fd;
     struct bytes data;
     int64_t is_cut; /* more was sent than is kept */
+    struct bytes
+        target; /* of a write that is copied only to look for decoys, and is not recorded */
+};
+
+enum sighting_kind {
+    SIGHTING_DECOY, /* `name` is the decoy's; `remark` is how it was encoded */
+    SIGHTING_YARA,  /* `name` is the rule's; `remark` is its description */
+    SIGHTING_PACKED,
+    SIGHTING_NOISE,
+    SIGHTING_GAP, /* `remark` is why */
+};
+
+enum origin {
+    ORIGIN_EXECUTED,
+    ORIGIN_WRITTEN,
+    ORIGIN_SENT,
+    ORIGIN_ARGUMENT,
+};
+
+/* What a scan found in a file, or in what was sent to an address. */
+struct record_sighting {
+    int64_t kind;
+    int64_t origin;
+    int64_t pid;  /* or 0 */
+    int64_t flow; /* or 0 */
+    struct bytes subject;
+    struct bytes name;
+    struct bytes remark;
+    struct bytes severity;
+    struct bytes attack;
 };
 
 struct record {
@@ -219,6 +264,7 @@ struct record {
         struct record_limit limit;
         struct record_flow flow;
         struct record_payload payload;
+        struct record_sighting sighting;
     };
 };
 

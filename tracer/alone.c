@@ -77,7 +77,8 @@ static int settle(struct alone *alone, const struct options *options, const stru
 {
     auto_changes struct changes changes = {0};
     bool keep;
-    if (session_end(&alone->workspace, !options->remove, &changes, &keep, error) < 0)
+    int result = session_collect(&alone->workspace, &changes, error);
+    if (session_end(&alone->workspace, result, !options->remove, &changes, &keep, error) < 0)
         return -1;
     for (size_t i = 0; alone->recording && i < changes.count; i++) {
         struct record record = change_to_record(&changes.items[i]);

@@ -18,3 +18,5 @@ extern const struct arch_registers arch_registers;
 
 /* Whether a call came in by another ABI, whose numbers mean something else. */
 bool arch_is_foreign(uint32_t audit_arch, int64_t number);
+
+bool arch_has_virtualization(void);

@@ -1,6 +1,7 @@
 #include "tracer/arch.h"
 
 #include <asm/unistd.h>
+#include <cpuid.h>
 #include <linux/audit.h>
 #include <sys/user.h>
 
@@ -17,4 +18,16 @@ const struct arch_registers arch_registers = {
 bool arch_is_foreign(uint32_t audit_arch, int64_t number)
 {
     return audit_arch != AUDIT_ARCH_X86_64 || (number > 0 && (number & __X32_SYSCALL_BIT));
+}
+
+bool arch_has_virtualization(void)
+{
+    enum {
+        INTEL_VMX = 1 << 5,
+        AMD_SVM = 1 << 2
+    };
+    unsigned unused, basic = 0, extended = 0;
+    __get_cpuid(1, &unused, &unused, &basic, &unused);
+    __get_cpuid(0x80000001, &unused, &unused, &extended, &unused);
+    return (basic & INTEL_VMX) || (extended & AMD_SVM);
 }

@@ -7,6 +7,7 @@
 #include "tracer/arch.h"
 #include "tracer/owners.h"
 #include "tracer/restart.h"
+#include "tracer/writes.h"
 
 /* Once the run is being ended, a task stays where it is: it must not get to do one more thing. */
 void call_resume(const struct lane *lane, const struct task *task, int signal)
@@ -48,7 +49,8 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
 {
     const struct policy *policy = policy_read_begin();
     struct ruling ruling = {0};
-    task->in_syscall = !only_if_forbidden || ruling_may_object(policy, entry->number);
+    task->in_syscall = !only_if_forbidden || policy->watch == WATCH_ALL ||
+                       ruling_may_object(policy, entry->number);
     task->entered_at = clock_now();
     if (task->in_syscall) {
         capture_entry(&task->capture, &lane->procfs, &task->ids, entry,
@@ -67,6 +69,12 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
     return is_refused;
 }
 
+static bool is_plain_write(const struct syscall_entry *entry)
+{
+    return (syscall_describe(entry->number)->classes & CALL_QUIET) ||
+           (entry->number == SYS_sendto && !entry->args[4]);
+}
+
 void call_on_trap(struct lane *lane, struct task *task)
 {
     struct syscall_entry entry;
@@ -75,8 +83,12 @@ void call_on_trap(struct lane *lane, struct task *task)
     /* A call that we have skipped still goes through the filter, as number -1. */
     bool was_skipped = task->is_skipping && entry.number == -1;
     task->is_skipping = false;
+    bool is_followed = lane->started && !entry.foreign && syscall_sends(entry.number) &&
+                       blueprint_has_decoys(lane->sandbox->blueprint);
+    if (is_followed)
+        writes_copy(lane, task, &entry);
     if (!was_skipped && (lane->started || syscall_executes(entry.number)))
-        begin_call(lane, task, &entry, false);
+        begin_call(lane, task, &entry, is_followed && is_plain_write(&entry));
     call_resume(lane, task, 0);
 }
 

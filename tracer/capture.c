@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 
 #include "tracer/resolve.h"
 
@@ -72,6 +74,8 @@ static void copy_arguments(struct capture *capture, pid_t tid, bool paths)
             call->data = copy_block(capture, tid, call->args[i], call->args[i + 1]);
         else if (kinds[i] == ARG_MSGHDR)
             call->data = copy_destination(capture, tid, call->args[i]);
+        else if (i == 1 && call->number == SYS_prctl && call->args[0] == PR_SET_NAME)
+            call->data = copy_string(capture, tid, call->args[i]);
         else if (kinds[i] == ARG_OPEN_HOW && !call->data.size)
             call->data = copy_block(capture, tid, call->args[i], sizeof(struct open_how));
     }

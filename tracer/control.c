@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/signals.h"
+#include "shm/control.h"
 #include "tracer/lease.h"
 #include "tracer/messages.h"
 
@@ -138,6 +139,17 @@ static void on_message(struct control *control)
         on_program_stopped(control, message.value);
 }
 
+static void on_request(struct control *control)
+{
+    struct message request;
+    if (channel_receive(control->analyzer, &request) < 0) {
+        control->analyzer = -1;
+    } else if (request.type == CONTROL_END_FOR_SCORE && !control->sandbox_is_gone) {
+        auto_free char *amount = text_format("a score of %d", request.value);
+        lane_end_for_limit(control->keeper->lane, "security.kill_at_score", amount);
+    }
+}
+
 static _Noreturn void on_supervisor_gone(struct control *control)
 {
     sandbox_end(control->sandbox, END_EXITED);
@@ -154,6 +166,7 @@ static void *control_main(void *argument)
         INIT,
         TERMINAL,
         FREEZER,
+        ANALYZER,
         SOURCE_COUNT
     };
     struct control *control = argument;
@@ -167,6 +180,7 @@ static void *control_main(void *argument)
                       POLLIN},
             [TERMINAL] = {terminal->master < 0 ? -1 : terminal->output, 0},
             [FREEZER] = {control->sandbox_is_gone ? -1 : control->freezer->listener, POLLIN},
+            [ANALYZER] = {control->analyzer, POLLIN},
         };
         struct timespec left = clock_to_timespec(MAX(control->deadline - clock_now(), 0));
         if (ppoll(sources, SOURCE_COUNT, control->deadline ? &left : NULL, NULL) == 0) {
@@ -185,6 +199,8 @@ static void *control_main(void *argument)
         }
         if (sources[FREEZER].revents)
             freezer_ask(control->freezer);
+        if (sources[ANALYZER].revents)
+            on_request(control);
         if (sources[FINISH].revents)
             break;
     }

@@ -14,6 +14,7 @@ struct control {
     int64_t deadline; /* or 0 */
     struct freezer *freezer;
     struct keeper *keeper;
+    int analyzer; /* a channel, or -1 */
 
     int signals; /* a signalfd */
     int finish;  /* an eventfd */
@@ -29,6 +30,6 @@ struct control {
 /* Blocks the signals that the thread will read. Call it before any thread or child exists. */
 void control_block_signals(sigset_t *callers_mask);
 
-/* Fill in the first five members, and leave the rest zero. */
+/* Fill in the first six members, and leave the rest zero. */
 int control_start(struct control *control, struct error *error);
 void control_stop(struct control *control);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "tracer/arch.h"
 
 void events_send(struct events *events, struct record *record, int64_t time)
 {
@@ -35,6 +36,17 @@ static void send_secrets(struct events *events, const struct layout *layout, enu
     }
 }
 
+static void send_decoy(struct events *events, const char *name, const struct decoy *decoy)
+{
+    auto_buffer struct buffer marks = {0};
+    buffer_add_strings(&marks, &decoy->marks);
+    struct record record = {RECORD_PLACE,
+                            .place = {PLACE_DECOY, bytes_of(name), bytes_of(decoy->purpose),
+                                      bytes_of(decoy->owners), buffer_bytes(&marks),
+                                      bytes_of(decoy->services)}};
+    events_send(events, &record, events->began);
+}
+
 static void send_places(struct events *events, const struct blueprint *blueprint)
 {
     send_secrets(events, &blueprint->layout, PLACE_SECRET, &blueprint->secrets.absent);
@@ -42,6 +54,12 @@ static void send_places(struct events *events, const struct blueprint *blueprint
     for (size_t i = 0; i < blueprint->environment.hidden.count; i++)
         send_place(events, PLACE_HIDDEN_VARIABLE, blueprint->environment.hidden.items[i], NULL,
                    NULL);
+    MAP_FOREACH(entry, &blueprint->decoys.files)
+        send_decoy(events, layout_inside(&blueprint->layout, entry->key), entry->value);
+    MAP_FOREACH(entry, &blueprint->decoys.variables) {
+        auto_free char *name = text_format("$%s", entry->key);
+        send_decoy(events, name, entry->value);
+    }
     send_place(events, PLACE_NETWORK, network_mode_names[blueprint->network.mode],
                blueprint->network.lack.message, NULL);
     for (size_t i = 0; i < blueprint->shares.count; i++)
@@ -78,6 +96,7 @@ void events_send_start(struct events *events, const struct sandbox *sandbox)
                 .cores =
                     sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : CPU_SETSIZE,
                 .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                .has_virtualization = arch_has_virtualization(),
             },
     };
     events_send(events, &record, clock_now());

@@ -77,18 +77,6 @@ static void remove_task(struct lane *lane, struct task *task)
     tasks_remove(&lane->tasks, task);
 }
 
-static void send_exec(struct lane *lane, const struct task *task)
-{
-    char exe[PATH_MAX], argv[RECORD_ARGV_LIMIT + 1];
-    size_t exe_size = procfs_executable(task->ids.tid, exe, sizeof exe);
-    size_t argv_size = procfs_command_line(task->ids.tid, argv, sizeof argv);
-    struct record record = {RECORD_EXEC, .exec = {task->ids.inner_pid,
-                                                  {exe, exe_size},
-                                                  {argv, argv_size},
-                                                  argv_size == RECORD_ARGV_LIMIT}};
-    events_send(lane->events, &record, clock_now());
-}
-
 /* The event comes under the leader's id, whichever thread called exec. The old leader is gone
  * without an exit of its own. */
 static void on_exec(struct lane *lane, struct task *leader)
@@ -104,7 +92,7 @@ static void on_exec(struct lane *lane, struct task *leader)
     lane->started = true;
     if (task->in_syscall)
         call_finish(lane, task, 0);
-    send_exec(lane, task);
+    executed_report(&lane->executed, lane->events, &lane->procfs, &task->ids);
     call_resume(lane, task, 0);
 }
 
@@ -284,6 +272,7 @@ void lane_run(struct lane *lane)
             sandbox_end(lane->sandbox, END_EXITED);
     }
 
+    free(lane->write_buffer);
     leases_close(&lane->leases);
     renaming_close(&lane->renaming);
     procfs_close(&lane->procfs);

@@ -5,6 +5,7 @@
 
 #include "tracer/enforce.h"
 #include "tracer/events.h"
+#include "tracer/executed.h"
 #include "tracer/freezer.h"
 #include "tracer/lease.h"
 #include "tracer/renaming.h"
@@ -20,6 +21,9 @@ struct lane {
     struct renaming renaming;
     struct freezer freezer;
     struct enforcer enforcer;
+    struct executed executed;
+    char *write_buffer; /* see writes.h */
+    size_t bytes_copied;
 
     /* A filter cannot be changed. Once a reload forbids a call that it lets through, every call has
      * to stop. */

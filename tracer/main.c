@@ -1,4 +1,6 @@
 /* shadow-tracer: runs one command in the sandbox, and puts what it does on the event ring. */
+#include <fcntl.h>
+
 #include "base/file.h"
 #include "tracer/alone.h"
 #include "tracer/run.h"
@@ -13,6 +15,7 @@ static int run_supervised(const struct options *options, struct policy *policy,
                      option_descriptor(options->gateway_ring_fd), &error) < 0 ||
         workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0)
         return error_report(&error);
+    fcntl(option_descriptor(options->control_fd), F_SETFD, FD_CLOEXEC);
     struct run run = {{command, &workspace, options->testing}, options, &rings, getppid()};
     return run_command(&run, policy);
 }

@@ -105,9 +105,14 @@ size_t procfs_executable(pid_t tid, char *buffer, size_t size)
     return read_link(AT_FDCWD, entry_path(tid, "exe").text, buffer, size);
 }
 
-size_t procfs_command_line(pid_t tid, char *buffer, size_t size)
+int procfs_open_executable(pid_t tid)
 {
-    ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, "cmdline").text, buffer, size);
+    return open(entry_path(tid, "exe").text, O_PATH | O_CLOEXEC);
+}
+
+size_t procfs_read(pid_t tid, const char *name, char *buffer, size_t size)
+{
+    ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, name).text, buffer, size);
     return MAX(length, 0);
 }
 

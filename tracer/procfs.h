@@ -33,7 +33,10 @@ bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent);
 size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids, int fd,
                               char *buffer, size_t size);
 size_t procfs_executable(pid_t tid, char *buffer, size_t size);
-size_t procfs_command_line(pid_t tid, char *buffer, size_t size);
+size_t procfs_read(pid_t tid, const char *name, char *buffer, size_t size);
+
+/* With O_PATH. */
+int procfs_open_executable(pid_t tid);
 
 /* A copy of one of its descriptors, or -1. */
 int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd);

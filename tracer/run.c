@@ -34,11 +34,18 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
 {
     struct lane lane;
     struct keeper keeper = {&lane, run->options, policy};
-    struct control control = {sandbox, run->supervisor,
-                              policy->timeout ? clock_now() + policy->timeout : 0, &lane.freezer,
-                              &keeper};
-    bool launched = lane_open(&lane, sandbox, uplink, events, error) == 0 &&
-                    uplink_publish(uplink, error) == 0 && keeper_start(&keeper, error) == 0 &&
+    struct control control = {
+        sandbox,       run->supervisor, policy->timeout ? clock_now() + policy->timeout : 0,
+        &lane.freezer, &keeper,         option_descriptor(run->options->control_fd)};
+    int result = lane_open(&lane, sandbox, uplink, events, error);
+    lane.executed = (struct executed){
+        control.analyzer,
+        .offers = control.analyzer >= 0 && (policy->uses_yara || policy->uses_entropy),
+        .offers_system = policy->uses_yara && policy->yara_rules.count,
+        .reads_variables = run->blueprint.testing,
+        .began = run->blueprint.workspace->manifest.started};
+    bool launched = result == 0 && uplink_publish(uplink, error) == 0 &&
+                    keeper_start(&keeper, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
     if (launched) {

@@ -19,6 +19,15 @@ static bool find_destination(const struct record_syscall *call, struct endpoint 
            endpoint_from_socket(call->data, destination);
 }
 
+bool sockets_lead_to_gateway(const struct lane *lane, const struct endpoint *destination,
+                             bool is_stream)
+{
+    bool is_forwarded = hosts_forward(&policy_read_begin()->hosts, destination) && is_stream;
+    policy_read_end();
+    return network_has_gateway(lane->sandbox->blueprint->network.mode) &&
+           (!virtual_is_local(&destination->address) || is_forwarded);
+}
+
 void sockets_describe(struct lane *lane, struct task *task)
 {
     struct record_syscall *call = &task->capture.record.syscall;
@@ -35,12 +44,7 @@ void sockets_describe(struct lane *lane, struct task *task)
         endpoint_from_socket((struct bytes){(char *)&address, size}, &own))
         call->local_port = own.port;
 
-    bool is_forwarded =
-        hosts_forward(&policy_read_begin()->hosts, &destination) && type == SOCK_STREAM;
-    policy_read_end();
-    bool is_local =
-        address_is_loopback(&destination.address) || virtual_is_sandbox(&destination.address);
-    if (network_has_gateway(lane->sandbox->blueprint->network.mode) && (!is_local || is_forwarded))
+    if (sockets_lead_to_gateway(lane, &destination, type == SOCK_STREAM))
         call->flags |= SYSCALL_ROUTED;
 }
 

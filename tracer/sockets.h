@@ -4,6 +4,7 @@
 #pragma once
 
 #include "tracer/tracee.h"
+#include "wire/address.h"
 
 enum {
     SOCKETS_AWAITED = 8
@@ -22,6 +23,9 @@ static inline bool sockets_are_followed(const struct sockets *sockets)
 {
     return sockets->calls_left;
 }
+
+bool sockets_lead_to_gateway(const struct lane *lane, const struct endpoint *destination,
+                             bool is_stream);
 
 /* At the exit of a call that is given an address, before its record is sent; and then after. */
 void sockets_describe(struct lane *lane, struct task *task);

@@ -1,5 +1,6 @@
 #include "tracer/written.h"
 
+#include <limits.h>
 #include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -9,7 +10,7 @@
 
 static size_t gather(pid_t tid, int64_t address, size_t count, char *buffer, size_t size)
 {
-    struct iovec parts[64];
+    struct iovec parts[IOV_MAX];
     size_t used = 0;
     count = tracee_read(tid, address, parts, MIN(count, COUNT_OF(parts)) * sizeof *parts) /
             sizeof *parts;

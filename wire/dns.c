@@ -26,6 +26,7 @@ bool dns_read_query(struct bytes message, struct dns_query *query)
         memcmp(question, name, length) != 0 ||
         ns_name_ntop(name, query->name, sizeof query->name) < 0)
         return false;
+    memcpy(query->spelling, query->name, strlen(query->name) + 1);
     for (char *at = query->name; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     query->type = (int)ns_get16(question + length);

@@ -6,7 +6,8 @@
 #include "wire/address.h"
 
 struct dns_query {
-    char name[NS_MAXDNAME]; /* in lower case, with odd bytes escaped by a backslash */
+    char spelling[NS_MAXDNAME]; /* with odd bytes escaped by a backslash */
+    char name[NS_MAXDNAME];     /* the same in lower case */
     int type;
     size_t size;
     char start[NS_HFIXEDSZ + NS_MAXCDNAME + NS_QFIXEDSZ]; /* its header and its question */

@@ -21,8 +21,10 @@ enum {
     VIRTUAL_MTU = 65520,
 };
 
-static inline bool virtual_is_sandbox(const struct address *address)
+/* Whether an address, used inside, stays inside. */
+static inline bool virtual_is_local(const struct address *address)
 {
-    return address_equal(address, &(struct address)VIRTUAL_V4(VIRTUAL_SANDBOX)) ||
+    return address_is_loopback(address) ||
+           address_equal(address, &(struct address)VIRTUAL_V4(VIRTUAL_SANDBOX)) ||
            address_equal(address, &(struct address)VIRTUAL_V6(VIRTUAL_SANDBOX));
 }

@@ -37,6 +37,8 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
     json_to_strings(json_object_get(document, "denied"), &manifest->denied);
     json_to_strings(json_object_get(document, "secret_places"), &manifest->secret_places);
     json_to_strings(json_object_get(document, "stand_ins"), &manifest->stand_ins);
+    json_to_strings(json_object_get(document, "decoys"), &manifest->decoys);
+    manifest->is_dangerous = json_is_true(json_object_get(document, "dangerous"));
     manifest->directory = json_to_bytes(working);
     manifest->home = json_to_bytes(home);
     manifest->started = started;
@@ -47,13 +49,14 @@ int manifest_read(int directory, struct manifest *manifest, struct error *error)
 int manifest_write(int directory, const struct manifest *manifest, struct error *error)
 {
     auto_json json_t *document = json_pack(
-        "{s:i, s:o, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "version", FORMAT_VERSION, "command",
-        json_from_strings(&manifest->command), "directory", json_from_bytes(manifest->directory),
-        "home", json_from_bytes(manifest->home), "started", (json_int_t)manifest->started, "boot",
-        json_from_bytes(manifest->boot), "hidden", json_from_strings(&manifest->hidden), "denied",
-        json_from_strings(&manifest->denied), "secret_places",
-        json_from_strings(&manifest->secret_places), "stand_ins",
-        json_from_strings(&manifest->stand_ins));
+        "{s:i, s:o, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "version", FORMAT_VERSION,
+        "command", json_from_strings(&manifest->command), "directory",
+        json_from_bytes(manifest->directory), "home", json_from_bytes(manifest->home), "started",
+        (json_int_t)manifest->started, "boot", json_from_bytes(manifest->boot), "hidden",
+        json_from_strings(&manifest->hidden), "denied", json_from_strings(&manifest->denied),
+        "secret_places", json_from_strings(&manifest->secret_places), "stand_ins",
+        json_from_strings(&manifest->stand_ins), "decoys", json_from_strings(&manifest->decoys),
+        "dangerous", manifest->is_dangerous);
     int fd =
         openat(directory, MANIFEST_FILE ".new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     auto_fclose FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
@@ -89,6 +92,7 @@ void manifest_free(struct manifest *manifest)
     strings_free(&manifest->denied);
     strings_free(&manifest->secret_places);
     strings_free(&manifest->stand_ins);
+    strings_free(&manifest->decoys);
     free(manifest->directory);
     free(manifest->home);
     free(manifest->boot);

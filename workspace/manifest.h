@@ -19,6 +19,8 @@ struct manifest {
     struct strings denied;        /* the patterns of vfs.deny, as real paths */
     struct strings secret_places; /* where a secret would have been hidden, had there been one */
     struct strings stand_ins;     /* the directories that the sandbox made in place of real ones */
+    struct strings decoys;
+    bool is_dangerous; /* the verdict on some run */
 };
 
 /* Reads the manifest in a directory. -ENOENT if there is none. */

@@ -13,7 +13,7 @@
 
 struct scan {
     struct changes *changes;
-    struct map hidden, stand_ins;
+    struct map hidden, stand_ins, decoys;
     int64_t began, ended; /* the run */
     struct error *error;
 };
@@ -134,7 +134,9 @@ static void classify(struct scan *scan, const struct level *at, const struct ent
         return;
     /* If it removed a secret's directory, that was only what it saw, which is not all that is
      * there. */
-    if (!holds_secret || (S_ISDIR(new) && S_ISDIR(old) && !at->hidden))
+    if (map_find(&scan->decoys, at->path))
+        flags = new ? CHANGE_SECRET : CHANGE_NONE;
+    else if (!holds_secret || (S_ISDIR(new) && S_ISDIR(old) && !at->hidden))
         flags = find_differences(scan, stored, real, is_stand_in);
     else if (new && !(S_ISDIR(new) && S_ISDIR(old)))
         flags = CHANGE_SECRET;
@@ -197,8 +199,11 @@ int scan_changes(const struct workspace *workspace, struct changes *changes, str
         map_add(&scan.hidden, workspace->manifest.hidden.items[i]);
     for (size_t i = 0; i < workspace->manifest.stand_ins.count; i++)
         map_add(&scan.stand_ins, workspace->manifest.stand_ins.items[i]);
+    for (size_t i = 0; i < workspace->manifest.decoys.count; i++)
+        map_add(&scan.decoys, workspace->manifest.decoys.items[i]);
     int result = scan_level(&scan, &(struct level){"/", upper, root});
     map_free(&scan.hidden);
+    map_free(&scan.decoys);
     map_free(&scan.stand_ins);
     return result < 0 ? error_wrap(error, "workspace %s", workspace->name) : 0;
 }

@@ -75,6 +75,7 @@ int session_record_view(struct workspace *workspace, struct manifest *view, stru
     renew_list(workspace, &manifest->hidden, &view->hidden);
     renew_list(workspace, &manifest->secret_places, &view->secret_places);
     renew_list(workspace, &manifest->stand_ins, &view->stand_ins);
+    renew_list(workspace, &manifest->decoys, &view->decoys);
     return manifest_write(workspace->directory, manifest, error);
 }
 
@@ -90,13 +91,17 @@ int session_record_denied(struct workspace *workspace, const struct strings *pat
     return manifest_write(workspace->directory, &workspace->manifest, error);
 }
 
-int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,
-                struct error *error)
+int session_collect(struct workspace *workspace, struct changes *changes, struct error *error)
 {
     /* The tracer has added what it hid since this process read the manifest. */
-    int result = manifest_read(workspace->directory, &workspace->manifest, error) < 0
-                     ? -1
-                     : ledger_compute(workspace, NULL, changes, error);
+    if (manifest_read(workspace->directory, &workspace->manifest, error) < 0)
+        return -1;
+    return ledger_compute(workspace, NULL, changes, error);
+}
+
+int session_end(struct workspace *workspace, int result, bool wanted, struct changes *changes,
+                bool *kept, struct error *error)
+{
     auto_strings struct strings snapshots = {0};
     snapshot_list(workspace, &snapshots);
     *kept = wanted && (result < 0 || changes_count_shown(changes) || snapshots.count);
@@ -113,4 +118,10 @@ void session_abandon(struct workspace *workspace)
     if (workspace->lock >= 0 && workspace->is_new &&
         !file_exists(workspace->directory, WORKSPACE_UPPER))
         store_remove(workspace->path, &(struct error){0});
+}
+
+int session_mark_dangerous(struct workspace *workspace, struct error *error)
+{
+    workspace->manifest.is_dangerous = true;
+    return manifest_write(workspace->directory, &workspace->manifest, error);
 }

@@ -9,7 +9,7 @@
 int session_begin(struct workspace *workspace, const struct store *store, const char *name,
                   char *const *command, struct error *error);
 
-/* Records how this run's view differs from the host: the three lists of `view`, which it takes
+/* Records how this run's view differs from the host: the lists of `view`, which it takes
  * over. What an earlier run recorded stays if the workspace has something at that path. */
 int session_record_view(struct workspace *workspace, struct manifest *view, struct error *error);
 
@@ -17,10 +17,15 @@ int session_record_view(struct workspace *workspace, struct manifest *view, stru
 int session_record_denied(struct workspace *workspace, const struct strings *patterns,
                           const char *root, struct error *error);
 
-/* Once the sandbox is gone: gives the change set, and records it. A workspace that holds nothing,
- * or that is not wanted, is removed. One that cannot be read is kept if it is wanted. */
-int session_end(struct workspace *workspace, bool wanted, struct changes *changes, bool *kept,
-                struct error *error);
+/* Once the sandbox is gone: gives the change set. */
+int session_collect(struct workspace *workspace, struct changes *changes, struct error *error);
+
+/* Records it; `result` is session_collect()'s. A workspace that holds nothing, or that is not
+ * wanted, is removed. One that cannot be read is kept if it is wanted. */
+int session_end(struct workspace *workspace, int result, bool wanted, struct changes *changes,
+                bool *kept, struct error *error);
+
+int session_mark_dangerous(struct workspace *workspace, struct error *error);
 
 /* Removes the workspace if no program has ever run in it. */
 void session_abandon(struct workspace *workspace);

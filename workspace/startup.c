@@ -12,7 +12,7 @@ struct startup {
 #define SERVICE "service"
 #define SCHEDULED "scheduled job"
 #define LOGIN "runs at login"
-#define ACCESS STARTUP_GRANTS_ACCESS
+#define ACCESS "grants access"
 
 static const struct startup in_home[] = {
     {"/.bashrc", SHELL},
@@ -61,6 +61,11 @@ static const struct startup in_system[] = {
     {"/var/spool/cron", SCHEDULED},
     {"/etc/init.d", SERVICE},
     {"/etc/rc.local", SERVICE},
+    {"/etc/udev/rules.d", SERVICE},
+    {"/etc/update-motd.d", LOGIN},
+    {"/var/spool/at", SCHEDULED},
+    {"/etc/ssh/sshd_config", ACCESS},
+    {"/etc/shadow", ACCESS},
     {"/etc/systemd", SERVICE},
     {"/usr/lib/systemd/system", SERVICE},
     {"/usr/lib/systemd/user", SERVICE},
@@ -81,12 +86,17 @@ static const char *look_up(const struct startup *table, size_t count, const char
 
 const char *startup_kind(const struct change *change, const char *home)
 {
-    const char *path = change->path;
-    if (!change->new_mode || S_ISDIR(change->new_mode))
-        return NULL;
+    return change->new_mode && !S_ISDIR(change->new_mode) ? startup_kind_at(change->path, home)
+                                                          : NULL;
+}
+
+const char *startup_kind_at(const char *path, const char *home)
+{
     if (strstr(path, "/.git/hooks/") && !text_ends_with(path, ".sample"))
         return "git hook";
     const char *kind = look_up(in_system, COUNT_OF(in_system), path);
+    if (path_is_within(path, "/root") && !(home && path_is_within(path, home)))
+        home = "/root";
     if (!kind && home && path_is_within(path, home) && !text_equal(path, home))
         kind = look_up(in_home, COUNT_OF(in_home), home[1] ? path + strlen(home) : path);
     return kind;

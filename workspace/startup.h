@@ -3,8 +3,7 @@
 
 #include "workspace/change.h"
 
-#define STARTUP_GRANTS_ACCESS "grants access"
-
 /* What kind of start-up file a change writes, such as "shell start-up file", or NULL. `home` may be
  * NULL. */
 const char *startup_kind(const struct change *change, const char *home);
+const char *startup_kind_at(const char *path, const char *home);

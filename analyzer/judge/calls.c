@@ -6,7 +6,7 @@
 #include <sys/param.h>
 #include <sys/syscall.h>
 
-#include "analyzer/judge/network.h"
+#include "analyzer/judge/facts.h"
 #include "base/memory.h"
 #include "base/path.h"
 
@@ -44,15 +44,12 @@ static bool opens_to_read(const struct record_syscall *call)
 static void note_secret(struct model *model, const struct record *record, const char *path)
 {
     const struct map_entry *secret = map_find_ancestor(&model->secrets, path);
-    if (!secret)
+    if (!secret || ((const struct place *)secret->value)->kind != PLACE_HIDDEN_SECRET)
         return;
-    bool hidden = ((const struct place *)secret->value)->kind == PLACE_HIDDEN_SECRET;
-    struct attempt *attempt = model_add_attempt(model, hidden ? &model->denials : &model->probes,
-                                                record, path, hidden ? RULE_SECRET : "");
+    struct attempt *attempt = model_add_denial(model, record, path, RULE_SECRET);
     if (attempt)
         attempt->secret = secret;
-    if (hidden)
-        model_add_path(model, &model->denied, path);
+    model_add_path(model, &model->denied, path);
 }
 
 static bool is_mount_kind(const struct map_entry *entry, enum place_kind kind)
@@ -123,8 +120,7 @@ static void apply_violation(struct model *model, const struct record *record, co
         model_add_obstacle(model, OBSTACLE_LEAK_SANITIZER, "");
         return;
     }
-    struct attempt *attempt =
-        model_add_attempt(model, &model->denials, record, address ? address : path, rule);
+    struct attempt *attempt = model_add_denial(model, record, address ? address : path, rule);
     if (attempt)
         attempt->refused = call->flags & SYSCALL_REFUSED;
 }
@@ -154,10 +150,15 @@ void calls_apply(struct model *model, const struct record *record)
     if ((info->classes & CALL_QUIET) && !call->rule.size)
         return;
 
-    struct path_text path;
+    struct path_text path, second;
     resolve(call, 0, &path);
+    resolve(call, 1, &second);
     if (call->rule.size)
         apply_violation(model, record, path.text);
+    if (info->name && !(info->classes & CALL_QUIET)) {
+        facts_of_call(model, record, (const char *[]){path.text, second.text});
+        taint_follow_call(model, record, (const char *[]){path.text, second.text});
+    }
     if (info->classes & CALL_NETWORK)
         network_apply_call(model, record);
     else if (path.text[0] == '/' && !(call->flags & SYSCALL_UNFINISHED))

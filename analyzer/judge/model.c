@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "analyzer/judge/calls.h"
+#include "analyzer/judge/facts.h"
 #include "base/memory.h"
 
 void model_add_path(struct model *model, struct map *paths, const char *path)
@@ -29,10 +30,11 @@ static bool has_room(struct model *model, struct attempts *attempts, const char 
     return *count < MODEL_ATTEMPT_LIMIT && ++*count;
 }
 
-struct attempt *model_add_attempt(struct model *model, struct attempts *attempts,
-                                  const struct record *record, const char *target, const char *rule)
+struct attempt *model_add_denial(struct model *model, const struct record *record,
+                                 const char *target, const char *rule)
 {
     const struct record_syscall *call = &record->syscall;
+    struct attempts *attempts = &model->denials;
     auto_free char *key =
         text_format("%" PRId64 " %" PRId64 " %s %s", call->pid, call->number, rule, target);
     struct map_entry *known = map_find(&attempts->by_key, key);
@@ -56,6 +58,7 @@ struct attempt *model_add_attempt(struct model *model, struct attempts *attempts
         snprintf(attempt->syscall.text, sizeof attempt->syscall.text, "foreign_%d",
                  (int)call->number);
     map_add(&attempts->by_key, key)->value = *array_push(attempts) = attempt;
+    facts_of_denial(model, attempt);
     return attempt;
 }
 
@@ -67,7 +70,7 @@ static void apply_start(struct model *model, const struct record_start *start)
     model->start = *start;
     bytes_split(start->command, &model->command);
     model->directory = bytes_copy(start->directory);
-    model->home = start->home.size ? bytes_copy(start->home) : NULL;
+    model->judge.home = model->home = bytes_copy_or_null(start->home);
 }
 
 static void apply_place(struct model *model, const struct record_place *record)
@@ -86,11 +89,15 @@ static void apply_place(struct model *model, const struct record_place *record)
     }
     model->has_shares |= record->kind == PLACE_SHARED;
     bool is_secret = record->kind == PLACE_SECRET || record->kind == PLACE_HIDDEN_SECRET;
-    struct map_entry *entry = map_add(is_secret ? &model->secrets : &model->mounts, name);
+    struct map_entry *entry = map_add(is_secret                     ? &model->secrets
+                                      : record->kind == PLACE_DECOY ? &model->decoys
+                                                                    : &model->mounts,
+                                      name);
     if (entry->value)
         return;
     struct place *place = entry->value = allocate(sizeof *place);
-    *place = (struct place){record->kind, bytes_copy(record->purpose), bytes_copy(record->owners)};
+    *place = (struct place){record->kind, bytes_copy(record->purpose), bytes_copy(record->owners),
+                            bytes_copy(record->services)};
 }
 
 static void apply_end(struct model *model, const struct record *record)
@@ -107,14 +114,17 @@ static void apply_end(struct model *model, const struct record *record)
 static void apply_change(struct model *model, const struct record_change *record)
 {
     changes_add_record(&model->changes, record);
+    facts_of_change(model, &model->changes.items[model->changes.count - 1]);
     if (record->flags & CHANGE_SPLIT)
         model_add_obstacle(model, OBSTACLE_SPLIT_LINK,
                            model->changes.items[model->changes.count - 1].path);
 }
 
-static void apply_exec(struct model *model, const struct record_exec *exec)
+static void apply_exec(struct model *model, const struct record *record)
 {
-    const struct image *image = processes_exec(&model->processes, exec);
+    struct image *image = processes_exec(&model->processes, &record->exec);
+    facts_of_exec(model, record, image);
+    taint_follow_exec(model, record, image);
     model_add_path(model, &model->read, image->exe);
     if (model->needs.is_wanted)
         map_add(&model->needs.read, image->exe);
@@ -130,6 +140,17 @@ static void apply_reload(struct model *model, const struct record *record)
                             bytes_copy(reload->needs_new_run), bytes_copy(reload->message)};
 }
 
+static void apply_limit(struct model *model, const struct record *record)
+{
+    if (model->passed_limit)
+        return;
+    model->passed_limit = bytes_copy(record->limit.rule);
+    model->passed_by = bytes_copy(record->limit.amount);
+    facts_of_denial(model, &(struct attempt){.time = record->time,
+                                             .target = model->passed_by,
+                                             .rule = model->passed_limit});
+}
+
 void model_apply(struct model *model, const struct record *record)
 {
     model->duration = MAX(model->duration, record->time);
@@ -141,16 +162,16 @@ void model_apply(struct model *model, const struct record *record)
         apply_place(model, &record->place);
         break;
     case RECORD_SPAWN:
-        processes_spawn(&model->processes, &record->spawn);
+        processes_spawn(&model->processes, &record->spawn, record->time);
         break;
     case RECORD_EXEC:
-        apply_exec(model, &record->exec);
+        apply_exec(model, record);
         break;
     case RECORD_SYSCALL:
         calls_apply(model, record);
         break;
     case RECORD_EXIT:
-        processes_exit(&model->processes, &record->exit);
+        processes_exit(&model->processes, &record->exit, record->time);
         break;
     case RECORD_END:
         apply_end(model, record);
@@ -166,16 +187,16 @@ void model_apply(struct model *model, const struct record *record)
         apply_reload(model, record);
         break;
     case RECORD_LIMIT:
-        if (!model->passed_limit) {
-            model->passed_limit = bytes_copy(record->limit.rule);
-            model->passed_by = bytes_copy(record->limit.amount);
-        }
+        apply_limit(model, record);
         break;
     case RECORD_FLOW:
         network_apply_flow(model, &record->flow);
         break;
     case RECORD_PAYLOAD:
         network_apply_payload(model, &record->payload);
+        break;
+    case RECORD_SIGHTING:
+        facts_of_sighting(model, record);
         break;
     case RECORD_TYPE_LIMIT:
         break;
@@ -192,6 +213,7 @@ static void free_places(struct map *places)
     MAP_FOREACH(entry, places) {
         free(((struct place *)entry->value)->purpose);
         free(((struct place *)entry->value)->owners);
+        free(((struct place *)entry->value)->services);
     }
     map_free_with_values(places);
 }
@@ -230,7 +252,11 @@ void model_free(struct model *model)
     free(model->passed_by);
     needs_free(&model->needs);
     free_attempts(&model->denials);
-    free_attempts(&model->probes);
+    free_places(&model->decoys);
+    map_free(&model->decoys_read);
+    taint_free(&model->taint);
+    judge_free(&model->judge);
+    strings_free(&model->gaps);
     network_free(&model->network);
     for (int i = 0; i < OBSTACLE_LIMIT; i++)
         free(model->obstacles[i]);

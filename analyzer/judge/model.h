@@ -1,14 +1,16 @@
 /* What a run did, built from its records and from nothing else. */
 #pragma once
 
+#include "analyzer/judge/judge.h"
 #include "analyzer/judge/needs.h"
 #include "analyzer/judge/network.h"
+#include "analyzer/judge/taint.h"
 #include "base/map.h"
 #include "workspace/change.h"
 
 /* Past these a list stops growing, and the report says so. */
 enum {
-    MODEL_PATH_LIMIT = 500000,
+    MODEL_PATH_LIMIT = 200000,
     MODEL_ATTEMPT_LIMIT = 10000,
 };
 
@@ -21,6 +23,7 @@ struct place {
     enum place_kind kind;
     char *purpose;
     char *owners;
+    char *services;
 };
 
 /* Something that one process tried, once or more. */
@@ -75,8 +78,10 @@ struct model {
     struct record_end end;
     int64_t duration;
 
-    struct map secrets; /* path to struct place */
-    struct map mounts;  /* likewise, for the empty, the rebuilt and the shared */
+    struct map secrets;     /* path to struct place */
+    struct map mounts;      /* likewise, for the empty, the rebuilt and the shared */
+    struct map decoys;      /* likewise, and by $NAME */
+    struct map decoys_read; /* to the last stranger that read each, or NULL */
     bool has_shares;
     struct strings hidden_variables;
 
@@ -86,12 +91,15 @@ struct model {
     struct map shared; /* paths that were written through to the host */
     struct changes changes;
     struct attempts denials;
-    struct attempts probes; /* of secrets that are not there, and of the host's sockets */
+
     struct network network;
     char *obstacles[OBSTACLE_LIMIT]; /* the first path at which each was met */
     struct reloads reloads;
     char *passed_limit, *passed_by; /* the key, and the amount */
     struct needs needs;
+    struct taint taint;
+    struct judge judge;
+    struct strings gaps; /* what was not scanned */
     bool overflowed;
 
     uint64_t syscall_counts[SYSCALL_LIMIT];
@@ -113,6 +121,5 @@ void model_add_path(struct model *model, struct map *paths, const char *path);
 void model_add_obstacle(struct model *model, enum obstacle obstacle, const char *path);
 
 /* Counts an attempt, and returns it if it is new. */
-struct attempt *model_add_attempt(struct model *model, struct attempts *attempts,
-                                  const struct record *record, const char *target,
-                                  const char *rule);
+struct attempt *model_add_denial(struct model *model, const struct record *record,
+                                 const char *target, const char *rule);

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <sys/un.h>
 
-#include "analyzer/judge/model.h"
+#include "analyzer/judge/facts.h"
 #include "base/memory.h"
 #include "wire/dns.h"
 #include "wire/virtual.h"
@@ -56,12 +56,19 @@ static void add_denial(struct model *model, const struct connection *connection)
         .time = connection->time,
         .syscall = {connection->pid,
                     .number = connection->transport == IPPROTO_UDP ? SYS_sendto : SYS_connect}};
-    struct attempt *attempt = model_add_attempt(model, &model->denials, &record, connection->wanted,
-                                                has_gateway ? RULE_HOSTS : RULE_NETWORK_MODE);
+    struct attempt *attempt = model_add_denial(model, &record, connection->wanted,
+                                               has_gateway ? RULE_HOSTS : RULE_NETWORK_MODE);
     if (attempt) {
         attempt->image = connection->image;
         attempt->refused = !connection->is_logged;
     }
+}
+
+static void tell(struct model *model, struct connection *connection)
+{
+    if (!connection->is_told)
+        facts_of_connection(model, connection);
+    connection->is_told = true;
 }
 
 /* Takes over a connection about which no more will be heard. */
@@ -70,6 +77,7 @@ static void settle(struct model *model, struct connection *connection)
     struct network *network = &model->network;
     if (!connection)
         return;
+    tell(model, connection);
     if (connection->wanted && (connection->action == FLOW_BLOCKED || connection->is_logged))
         add_denial(model, connection);
     auto_free char *key =
@@ -122,8 +130,21 @@ static void find_owner(struct network *network, struct connection *connection)
         return;
     connection->pid = owner->pid;
     connection->image = owner->image;
+    network->lately[(uint64_t)connection->id % FLOWS_REMEMBERED] =
+        (struct flow_owner){connection->id, owner->pid, owner->image};
     if (connection->transport == IPPROTO_TCP && !connection->is_lookup)
         free(map_remove(&network->owners, key.text));
+}
+
+void network_find_owner(const struct network *network, int64_t flow, int *pid,
+                        const struct image **image)
+{
+    const struct connection *open = look_up(&network->open, key_of('f', flow, 0));
+    const struct flow_owner *owner = &network->lately[(uint64_t)flow % FLOWS_REMEMBERED];
+    if (open || owner->flow == flow) {
+        *pid = open ? open->pid : owner->pid;
+        *image = open ? open->image : owner->image;
+    }
 }
 
 static void note_owner(struct model *model, const struct record *record)
@@ -144,11 +165,6 @@ static void note_owner(struct model *model, const struct record *record)
     }
 }
 
-static char *text_or_null(struct bytes bytes)
-{
-    return bytes.size ? bytes_copy(bytes) : NULL;
-}
-
 static void replace(char **text, char *fresh)
 {
     free(*text);
@@ -162,6 +178,7 @@ void network_apply_flow(struct model *model, const struct record_flow *flow)
     struct map_entry *entry = map_add(&network->open, key.text);
     struct connection *connection = entry->value =
         entry->value ? entry->value : allocate(sizeof *connection);
+    connection->id = flow->id;
     connection->count = 1;
     connection->time = flow->began;
     connection->transport = (int)flow->transport;
@@ -176,10 +193,13 @@ void network_apply_flow(struct model *model, const struct record_flow *flow)
     connection->received = flow->received & INT64_MAX >> 16;
     replace(&connection->address, bytes_copy(flow->address));
     replace(&connection->host, bytes_copy(flow->host.size ? flow->host : flow->address));
-    replace(&connection->request, text_or_null(flow->request));
-    replace(&connection->server_name, text_or_null(flow->server_name));
-    replace(&connection->wanted, text_or_null(flow->wanted));
+    replace(&connection->request, connection->is_lookup ? NULL : bytes_copy_or_null(flow->request));
+    replace(&connection->server_name, bytes_copy_or_null(flow->server_name));
+    replace(&connection->wanted, bytes_copy_or_null(flow->wanted));
     find_owner(network, connection);
+    if (connection->pid &&
+        (connection->request || (connection->sent && connection->protocol != PROTOCOL_TLS)))
+        tell(model, connection);
     if (!(flow->flags & FLOW_ENDED))
         return;
     map_remove(&network->open, key.text);
@@ -238,7 +258,7 @@ static void add_unrouted(struct model *model, const struct record *record,
     const struct record_syscall *call = &record->syscall;
     bool is_datagram =
         call->transport ? call->transport == IPPROTO_UDP : call->number != SYS_connect;
-    bool is_local = address_is_loopback(&to->address) || virtual_is_sandbox(&to->address);
+    bool is_local = virtual_is_local(&to->address);
     /* A resolver on the host's loopback is as far away as any other. */
     bool is_lookup = to->port == PORT_DNS, is_blocked = !is_local || is_lookup;
     /* To connect a UDP socket sends nothing. libc does it only to learn a route. */
@@ -288,17 +308,11 @@ void network_apply_call(struct model *model, const struct record *record)
 {
     const struct record_syscall *call = &record->syscall;
     struct endpoint endpoint;
-    auto_free char *target = call->number == SYS_bind ? NULL : network_describe_address(call);
     if (call->local_port)
         note_owner(model, record);
-    if (!target || (call->flags & SYSCALL_ROUTED))
-        return;
-    if (endpoint_from_socket(call->data, &endpoint)) {
-        if (!(call->flags & SYSCALL_UNFINISHED))
-            add_unrouted(model, record, &endpoint);
-    } else if (call->result < 0 && !text_ends_with(target, "/nscd/socket")) {
-        model_add_attempt(model, &model->probes, record, target, "");
-    }
+    if (call->number != SYS_bind && !(call->flags & (SYSCALL_ROUTED | SYSCALL_UNFINISHED)) &&
+        endpoint_from_socket(call->data, &endpoint))
+        add_unrouted(model, record, &endpoint);
 }
 
 static int compare_times(const void *a, const void *b)

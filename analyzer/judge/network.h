@@ -6,7 +6,12 @@
 #include "base/map.h"
 #include "wire/stream.h"
 
+enum {
+    FLOWS_REMEMBERED = 1024
+};
+
 struct connection {
+    int64_t id; /* the flow's, or 0 */
     const struct image *image;
     int pid; /* 0 if it is not known */
     size_t count;
@@ -17,6 +22,7 @@ struct connection {
     enum protocol protocol;
     enum flow_action action;
     bool is_lookup, is_logged, is_local;
+    bool is_told;                         /* to the judge */
     int64_t sent, received;               /* -1 if nobody counted */
     char *request, *server_name, *wanted; /* or NULL */
     struct buffer sample;                 /* the start of what the sinkhole got */
@@ -35,6 +41,11 @@ struct network {
     struct map open;    /* by a flow's id, or by a pid and a descriptor */
     struct map owners;  /* a transport and a local port, to who used it last */
     struct map orphans; /* the same, to one that ended before that was known */
+    struct flow_owner {
+        int64_t flow;
+        int pid;
+        const struct image *image;
+    } lately[FLOWS_REMEMBERED]; /* for scans that end after their flow */
 };
 
 struct model;
@@ -42,6 +53,10 @@ struct model;
 void network_apply_call(struct model *model, const struct record *record);
 void network_apply_flow(struct model *model, const struct record_flow *flow);
 void network_apply_payload(struct model *model, const struct record_payload *payload);
+
+/* Leaves the outputs alone if it is not known. */
+void network_find_owner(const struct network *network, int64_t flow, int *pid,
+                        const struct image **image);
 
 /* After the last record. */
 void network_finish(struct model *model);

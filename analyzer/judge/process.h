@@ -1,6 +1,7 @@
 /* The process tree, and the programs that each process ran. */
 #pragma once
 
+#include "base/interpreter.h"
 #include "shm/record.h"
 
 /* What one exec loaded. A forked child shares its parent's until it executes its own. */
@@ -8,14 +9,26 @@ struct image {
     char *exe;
     struct strings argv;
     bool truncated;
-    int pid;                      /* of the process that executed it */
-    const struct image *previous; /* what that process, or its parent, ran before */
+    int pid;                /* of the process that executed it */
+    struct image *previous; /* what that process, or its parent, ran before */
+
+    char *name;    /* what a person would call the program: "pip" for `python3 -m pip` */
+    char *command; /* its arguments with spaces between, and no directory before the first */
+    char *script, *directory, *output, *package; /* or NULL */
+    enum script_source source;
+    bool is_shell, is_new, knows_netrc;
+
+    /* See taint.h. */
+    struct image *fetcher, *waiting_shell;
+    char *last_written;
+    bool has_odd_peer;
 };
 
 struct process {
     int pid;
     const struct process *parent; /* NULL below init */
-    const struct image *image;    /* NULL until the first exec */
+    struct image *image;          /* NULL until the first exec */
+    int64_t began, ended;
     bool exited;
     bool ended_by_us;
     int status; /* as from wait(2) */
@@ -35,13 +48,20 @@ struct processes {
 /* Never NULL: a pid that no record has introduced gets a process without a past. */
 struct process *processes_get(struct processes *processes, int64_t pid);
 
-void processes_spawn(struct processes *processes, const struct record_spawn *spawn);
-const struct image *processes_exec(struct processes *processes, const struct record_exec *exec);
-void processes_exit(struct processes *processes, const struct record_exit *exit);
+void processes_spawn(struct processes *processes, const struct record_spawn *spawn, int64_t time);
+struct image *processes_exec(struct processes *processes, const struct record_exec *exec);
+void processes_exit(struct processes *processes, const struct record_exit *exit, int64_t time);
 void processes_free(struct processes *processes);
 
 /* As a shell gives it: 128 and the signal for one that was killed. */
 int process_exit_code(const struct process *process);
 
-/* What a person would call the program: "pip" for `python3 -m pip`. */
+/* These take NULL, for a process that is not known. */
 const char *image_name(const struct image *image);
+
+/* The package that it, or a program that led to it, belongs to, as a new string; or NULL. */
+char *image_package(const struct image *image);
+
+/* Adds the commands that led to it, and its own, each cut to a width. Of too many, the first stays.
+ */
+void image_list_chain(const struct image *image, size_t most, int width, struct strings *commands);

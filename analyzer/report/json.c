@@ -12,18 +12,48 @@ static json_t *pid_or_null(int pid)
     return pid ? json_integer(pid) : json_null();
 }
 
+static json_t *seconds(int64_t time)
+{
+    return json_real((double)time / SECOND);
+}
+
+static json_t *finding_object(const struct finding *finding)
+{
+    enum {
+        CHAIN_LENGTH = 32,
+        CHAIN_WIDTH = 1000
+    };
+    auto_strings struct strings chain = {0};
+    auto_free char *summary = finding_summary(finding), *package = image_package(finding->image);
+    image_list_chain(finding->image, CHAIN_LENGTH, CHAIN_WIDTH, &chain);
+    return json_pack("{s:o, s:s, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:I, s:o}", "rule",
+                     json_from_bytes(finding->name), "severity", severity_names[finding->severity],
+                     "points", finding->points, "summary", json_from_bytes(summary), "attack",
+                     json_from_bytes(finding->attack), "pid", pid_or_null(finding->pid), "time_s",
+                     seconds(finding->time), "chain", json_from_strings(&chain), "package",
+                     json_from_bytes(package), "matches", (json_int_t)finding->matches, "evidence",
+                     json_from_strings(&finding->evidence));
+}
+
 static json_t *findings(const struct judgement *judgement)
 {
     json_t *list = json_array();
-    for (size_t i = 0; judgement && i < judgement->count; i++) {
-        const struct finding *finding = &judgement->items[i];
-        const struct rule *rule = finding->rule;
-        json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:i, s:o, s:s, s:o, s:o}", "rule", rule->name,
-                                        "severity", rule->severity, "points", rule->points,
-                                        "summary", json_from_bytes(finding->summary), "attack",
-                                        rule->attack, "pid", pid_or_null(finding->pid), "evidence",
-                                        json_from_strings(&finding->evidence)));
+    for (size_t i = 0; judgement && i < judgement->count; i++)
+        json_array_append_new(list, finding_object(judgement->items[i]));
+    return list;
+}
+
+static json_t *steps(const struct judge *judge)
+{
+    json_t *list = json_array();
+    for (const struct step *step = judge->steps.items;
+         step < judge->steps.items + judge->steps.count; step++) {
+        auto_free char *text = phrase_step(step);
+        if (!step->finding || step->finding->counts)
+            json_array_append_new(
+                list, json_pack("{s:o, s:o, s:o, s:o}", "time_s", seconds(step->time), "pid",
+                                pid_or_null(step->pid), "text", json_from_bytes(text), "rule",
+                                json_from_bytes(step->finding ? step->finding->name : NULL)));
     }
     return list;
 }
@@ -48,7 +78,9 @@ static json_t *process_object(const struct process *process)
            image->pid == process->pid)
         json_array_insert_new(earlier, 0, image_object(image));
     json_object_update_new(
-        object, json_pack("{s:o, s:o, s:b}", "earlier", earlier, "exit_code",
+        object, json_pack("{s:o, s:o, s:o, s:o, s:b}", "earlier", earlier, "start_s",
+                          seconds(process->began), "end_s",
+                          process->exited ? seconds(process->ended) : json_null(), "exit_code",
                           process->exited ? json_integer(process_exit_code(process)) : json_null(),
                           "ended_by_shadow_os", process->ended_by_us));
     return object;
@@ -95,7 +127,7 @@ static json_t *files(const struct model *model)
     json_object_set_new(object, "renamed", renames(&model->changes));
     json_object_set_new(object, "shared", keys_of(&model->shared));
     json_object_set_new(object, "denied", keys_of(&model->denied));
-    json_object_set_new(object, "decoys", json_array());
+    json_object_set_new(object, "decoys", keys_of(&model->decoys_read));
     return object;
 }
 
@@ -191,27 +223,43 @@ static json_t *workspace_object(const struct workspace *workspace)
     return json_pack("{s:s, s:o}", "name", workspace->name, "stored", json_from_bytes(stored));
 }
 
-int report_json(FILE *stream, const struct report *report)
+static json_t *hardware(const struct report *report)
+{
+    const struct record_start *start = &report->model->start;
+    auto_strings struct strings shortfalls = {0};
+    phrase_shortfalls(report, &shortfalls);
+    return json_pack("{s:I, s:I, s:b, s:b, s:o}", "cores", (json_int_t)start->cores, "memory_bytes",
+                     (json_int_t)start->memory_bytes, "virtualization",
+                     start->has_virtualization != 0, "sufficient", !shortfalls.count, "shortfalls",
+                     json_from_strings(&shortfalls));
+}
+
+json_t *report_outcome(const struct report *report)
 {
     const struct model *model = report->model;
     const struct judgement *judgement = report->judgement;
-    auto_strings struct strings notes = {0};
+    return json_pack("{s:I, s:b, s:s?, s:o}", "exit_code",
+                     (json_int_t)(model->ended ? model->end.exit_status : STATUS_FAILED),
+                     "complete", model_is_complete(model), "verdict",
+                     judgement ? verdict_names[judgement->verdict] : NULL, "score",
+                     judgement ? json_integer(judgement->score) : json_null());
+}
+
+json_t *report_document(const struct report *report)
+{
+    const struct model *model = report->model;
+    auto_strings struct strings notes = {0}, unseen = {0};
+    phrase_unseen(report, &unseen);
     phrase_notes(model, &notes);
 
     const struct {
         const char *key;
         json_t *value;
     } members[] = {
-        {"version", json_integer(REPORT_VERSION)},
-        {"command", json_from_strings(&model->command)},
-        {"directory", json_from_bytes(model->directory)},
-        {"exit_code", json_integer(model->ended ? model->end.exit_status : STATUS_FAILED)},
-        {"complete", json_boolean(model_is_complete(model))},
         {"timed_out", json_boolean(model->end.reason == END_TIMEOUT)},
-        {"duration_s", json_real((double)model->duration / SECOND)},
-        {"verdict", judgement ? json_string(verdict_names[judgement->verdict]) : json_null()},
-        {"score", judgement ? json_integer(judgement->score) : json_null()},
-        {"findings", findings(judgement)},
+        {"duration_s", seconds(model->duration)},
+        {"findings", findings(report->judgement)},
+        {"steps", steps(&model->judge)},
         {"processes", processes(model)},
         {"files", files(model)},
         {"workspace", workspace_object(report->workspace)},
@@ -221,16 +269,19 @@ int report_json(FILE *stream, const struct report *report)
         {"reloads", reloads(&model->reloads)},
         {"hidden_variables", json_from_strings(&model->hidden_variables)},
         {"notes", json_from_strings(&notes)},
+        {"unseen", json_from_strings(&unseen)},
         {"syscalls", syscalls(model)},
         {"resources",
          json_pack("{s:I, s:I, s:f}", "peak_memory_bytes", (json_int_t)model->peak_memory_bytes,
                    "peak_cpu_percent", (json_int_t)model->peak_cpu_percent, "cpu_s",
                    (double)model->end.cpu_time / SECOND)},
-        {"hardware", json_pack("{s:I, s:I}", "cores", (json_int_t)model->start.cores,
-                               "memory_bytes", (json_int_t)model->start.memory_bytes)},
+        {"hardware", hardware(report)},
     };
-    auto_json json_t *document = json_object();
+    json_t *document = json_pack("{s:i, s:o, s:o}", "version", REPORT_VERSION, "command",
+                                 json_from_strings(&model->command), "directory",
+                                 json_from_bytes(model->directory));
+    json_object_update_new(document, report_outcome(report));
     for (size_t i = 0; i < COUNT_OF(members); i++)
         json_object_set_new(document, members[i].key, must(members[i].value));
-    return json_print(stream, document);
+    return document;
 }

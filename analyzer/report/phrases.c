@@ -1,5 +1,8 @@
 #include "analyzer/report/phrases.h"
 
+#include <ctype.h>
+#include <inttypes.h>
+
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/words.h"
@@ -141,19 +144,87 @@ void phrase_connections(const struct model *model, struct strings *lines)
             (connection->is_lookup && map_find(&reached, connection->host)))
             continue;
         map_add(&said, site);
+        const char *request = connection->request;
         strings_take(
             lines,
             text_format("%-9s %s (%s%s%.100s), by %s",
                         connection->is_local ? "inside" : flow_action_names[connection->action],
-                        site, protocol_names[connection->protocol], connection->request ? ": " : "",
-                        connection->request ? connection->request : "",
-                        image_name(connection->image)));
+                        site, protocol_names[connection->protocol], request ? ": " : "",
+                        request ? request : "", image_name(connection->image)));
     }
+}
+
+char *phrase_verdict(const struct report *report)
+{
+    const struct judgement *judgement = report->judgement;
+    if (!judgement)
+        return text_copy("no verdict: the run was not seen to its end");
+    const struct finding *gravest = judgement->count ? judgement->items[0] : NULL;
+    auto_free char *reason =
+        gravest && judgement->verdict > VERDICT_CLEAN
+            ? finding_summary(gravest)
+            : text_copy(report->model->gaps.count ? report->model->gaps.items[0]
+                                                  : "Nothing of weight matched a rule");
+    auto_free char *package =
+        gravest && judgement->verdict > VERDICT_CLEAN ? image_package(gravest->image) : NULL;
+    return text_format("verdict: %s (score %d of 100). %s%s%s", verdict_names[judgement->verdict],
+                       judgement->score, reason, package ? ", in the package " : "",
+                       package ? package : "");
+}
+
+char *phrase_step(const struct step *step)
+{
+    if (!step->finding)
+        return text_copy(step->text);
+    const char *sentence = step->finding->sentence;
+    sentence += text_starts_with(sentence, "It ") ? strlen("It ") : 0;
+    return text_format("%c%s: %s", tolower((unsigned char)sentence[0]), sentence + 1,
+                       step->finding->evidence.items[0]);
+}
+
+void phrase_shortfalls(const struct report *report, struct strings *lines)
+{
+    const struct record_start *start = &report->model->start;
+    const struct policy *policy = report->policy;
+    if (start->cores < policy->min_cores)
+        strings_take(lines, text_format("%" PRId64 " of %" PRId64 " cores (test.min_cores)",
+                                        start->cores, policy->min_cores));
+    if (start->memory_bytes >> 20 < policy->min_memory_mb)
+        strings_take(lines,
+                     text_format("%" PRId64 " of %" PRId64 " MB of memory (test.min_memory_mb)",
+                                 start->memory_bytes >> 20, policy->min_memory_mb));
+    if (policy->requires_virtualization && !start->has_virtualization)
+        strings_add(lines, "no hardware virtualization (test.require_virtualization)");
+}
+
+void phrase_unseen(const struct report *report, struct strings *lines)
+{
+    const struct model *model = report->model;
+    bool has_met[FLOW_ACTION_LIMIT] = {0};
+    for (size_t i = 0; i < model->gaps.count; i++)
+        strings_add(lines, model->gaps.items[i]);
+    strings_sort_unique(lines);
+    for (size_t i = 0; i < model->network.count; i++) {
+        const struct connection *connection = model->network.items[i];
+        has_met[connection->action] |=
+            connection->action != FLOW_ALLOWED || connection->protocol == PROTOCOL_TLS;
+    }
+    if (has_met[FLOW_SINKHOLED] || has_met[FLOW_BLOCKED])
+        strings_add(lines, "what it would have done with real answers from the network");
+    if (has_met[FLOW_ALLOWED])
+        strings_add(lines, "what it sent to allowed hosts inside TLS");
+    if (!report->policy->uses_yara || !report->policy->uses_entropy)
+        strings_take(lines, text_format("files were not scanned for %s: the policy turns that off",
+                                        report->policy->uses_yara ? "entropy" : "YARA rules"));
+    if (!model->decoys.count)
+        strings_add(lines, "what it would have done with secrets: there were no decoys");
+    if (!lines->count)
+        strings_add(lines, "what it would do later, or with other input");
 }
 
 char *phrase_next_steps(const struct workspace *workspace)
 {
-    return text_format("next: shadow-os diff, shadow-os commit or shadow-os discard (-w %s)",
+    return text_format("shadow-os diff, shadow-os commit or shadow-os discard (-w %s)",
                        workspace->name);
 }
 

@@ -16,6 +16,17 @@ void phrase_notes(const struct model *model, struct strings *lines);
 /* Each site that was reached or imitated. */
 void phrase_connections(const struct model *model, struct strings *lines);
 
+/* The verdict, the score and the gravest reason. */
+char *phrase_verdict(const struct report *report);
+
+char *phrase_step(const struct step *step);
+
+/* How the hardware falls short of the policy's test.* keys. */
+void phrase_shortfalls(const struct report *report, struct strings *lines);
+
+/* What was not observed. */
+void phrase_unseen(const struct report *report, struct strings *lines);
+
 /* What to type next. */
 char *phrase_next_steps(const struct workspace *workspace);
 

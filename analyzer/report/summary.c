@@ -32,6 +32,10 @@ void report_summary(FILE *stream, const struct report *report)
     phrase_variables(model, &notes);
     phrase_denials(model, &denials);
     phrase_changes(model, FOLD_ABOVE, &changes);
+    auto_free char *verdict = phrase_verdict(report);
+    if (report->judgement && report->judgement->verdict >= VERDICT_SUSPICIOUS)
+        print_lines(stream, PREFIX, &(struct strings){&verdict, 1}, 1);
+    print_lines(stream, PREFIX, &model->gaps, NAMES_SHOWN);
     print_lines(stream, PREFIX, &notes, notes.count);
     if (denials.count)
         print_line(stream, PREFIX "the sandbox stood in the way:");
@@ -43,7 +47,7 @@ void report_summary(FILE *stream, const struct report *report)
         auto_free char *next = phrase_next_steps(report->workspace);
         print_line(stream, PREFIX "%s, stored in %s", tally, stored);
         print_lines(stream, "  ", &changes, CHANGE_LINES);
-        print_line(stream, PREFIX "%s", next);
+        print_line(stream, PREFIX "next: %s", next);
     } else {
         print_line(stream, PREFIX "%s%s", tally, changes.count ? ", all discarded" : "");
         print_lines(stream, "  ", &changes, CHANGE_LINES);

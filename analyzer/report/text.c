@@ -2,139 +2,210 @@
 #include <inttypes.h>
 
 #include "analyzer/report/phrases.h"
+#include "base/clock.h"
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/words.h"
 
 enum {
-    FOLD_ABOVE = 5,
-    SECTION_LINES = 10,
-    READ_LINES = 5,
-    COMMAND_WIDTH = 100,
-    DEEPEST_INDENT = 8
+    SCREEN_LINES = 24,
+    FOLD_ABOVE = 3,
+    LINE_WIDTH = 200,
+    CHAIN_SHOWN = 5,
 };
 
-/* Every program reads its libraries and its locale; that is not news. */
-static const char *const routine_directories[] = {"/usr",  "/lib", "/lib64", "/bin", "/sbin",
-                                                  "/proc", "/sys", "/dev",   "/etc"};
+struct section {
+    const char *label;
+    void (*phrase)(const struct report *report, struct strings *lines);
+    int weight; /* its share of the screen */
+    struct strings lines;
+    size_t shown;
+};
 
-static void print_section(FILE *stream, const char *title, const struct strings *lines, size_t most)
-{
-    if (!lines->count)
-        return;
-    fputc('\n', stream);
-    print_line(stream, "%s", title);
-    print_lines(stream, "  ", lines, most);
-}
-
-static char *brief_command(const struct strings *argv)
-{
-    auto_free char *command = strings_as_command(argv);
-    return text_format("%.*s%s", COMMAND_WIDTH, command,
-                       strlen(command) > COMMAND_WIDTH ? "..." : "");
-}
-
-static void print_verdict(FILE *stream, const struct report *report)
+static void phrase_why(const struct report *report, struct strings *lines)
 {
     const struct judgement *judgement = report->judgement;
-    auto_free char *command = brief_command(&report->model->command);
-    if (!judgement) {
-        print_line(stream, "No verdict on `%s`: the run was not seen to its end.", command);
-        return;
+    for (size_t i = 0; judgement && i < judgement->count; i++) {
+        const struct finding *finding = judgement->items[i];
+        auto_free char *summary = finding_summary(finding);
+        strings_take(lines, text_format("%+3d %s: %s", finding->points, finding->name, summary));
     }
-    print_line(stream, "Verdict on `%s`: %s (score %d of 100)", command,
-               verdict_names[judgement->verdict], judgement->score);
-    auto_strings struct strings lines = {0};
-    for (size_t i = 0; i < judgement->count; i++)
-        strings_take(&lines, text_format("+%d  %s", judgement->items[i].rule->points,
-                                         judgement->items[i].summary));
-    if (!lines.count)
-        strings_add(&lines, "Nothing that it did matches a rule.");
-    print_lines(stream, "  ", &lines, lines.count);
 }
 
-static void print_overview(FILE *stream, const struct model *model)
+static void phrase_who(const struct report *report, struct strings *lines)
 {
-    auto_free char *ending =
-        model->ended && model->end.reason == END_EXITED
-            ? text_format("exited with status %" PRId64, model->end.exit_status)
-            : text_copy("was ended");
-    fputc('\n', stream);
-    print_line(stream, "It ran for %s as %s, and %s.", words_duration(model->duration).text,
-               words_count(model->processes.count, "process", "processes").text, ending);
-    print_line(stream, "At its peak it used %s of memory and %" PRId64 "%% of a core.",
-               words_size(model->peak_memory_bytes).text, model->peak_cpu_percent);
+    const struct judgement *judgement = report->judgement;
+    const struct image *image = NULL;
+    for (size_t i = 0; judgement && !image && i < judgement->count; i++)
+        image = judgement->items[i]->image;
+    auto_strings struct strings chain = {0};
+    auto_free char *package = image_package(image);
+    image_list_chain(image, CHAIN_SHOWN, LINE_WIDTH / CHAIN_SHOWN, &chain);
+    auto_free char *joined = strings_join(&chain, " > ");
+    if (image)
+        strings_take(lines, text_format("%s%s%s%s", package ? "package " : "",
+                                        package ? package : "", package ? ": " : "", joined));
 }
 
-static void print_programs(FILE *stream, const struct model *model)
+static bool is_grave(const struct step *step)
 {
-    auto_strings struct strings lines = {0};
-    for (size_t i = 0; i < model->processes.images.count; i++) {
-        const struct image *image = model->processes.images.items[i];
-        int depth = 0;
-        for (const struct image *up = image->previous; up && depth < DEEPEST_INDENT;
-             up = up->previous)
-            depth++;
-        auto_free char *command = i < SECTION_LINES ? brief_command(&image->argv) : text_copy("");
-        strings_take(&lines, text_format("%*s%s", 2 * depth, "", command));
+    return step->finding && step->finding->counts && step->finding->severity > SEVERITY_INFO;
+}
+
+/* When there is room for only some, those that matched a rule come before the rest. */
+static void phrase_steps(const struct report *report, size_t room, struct strings *lines)
+{
+    const struct judge *judge = &report->model->judge;
+    const struct step *end = judge->steps.items + judge->steps.count;
+    size_t grave = 0;
+    for (const struct step *step = judge->steps.items; step < end; step++)
+        grave += is_grave(step);
+    size_t plain = room > grave ? room - grave : 0;
+    for (const struct step *step = judge->steps.items; step < end && lines->count < room; step++) {
+        if (step->finding ? !is_grave(step) : !plain)
+            continue;
+        auto_free char *text = phrase_step(step);
+        plain -= !step->finding;
+        strings_take(lines, text_format("%6.2f s  %s", (double)step->time / SECOND, text));
     }
-    print_section(stream, "It ran these programs:", &lines, SECTION_LINES);
 }
 
+static void phrase_all_steps(const struct report *report, struct strings *lines)
+{
+    phrase_steps(report, SCREEN_LINES, lines);
+}
+
+/* Every program reads its libraries and its locale; that is not news. */
 static bool is_routine(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(routine_directories); i++)
-        if (path_is_within(path, routine_directories[i]))
+    static const char *const directories[] = {"/usr",  "/lib", "/lib64", "/bin", "/sbin",
+                                              "/proc", "/sys", "/dev",   "/etc", "/run"};
+    for (size_t i = 0; i < COUNT_OF(directories); i++)
+        if (path_is_within(path, directories[i]))
             return true;
     return false;
 }
 
-static void print_reads(FILE *stream, const struct model *model)
+static void phrase_files(const struct report *report, struct strings *lines)
 {
-    auto_strings struct strings lines = {0};
+    const struct model *model = report->model;
+    auto_strings struct strings own = {0};
+    auto_free char *tally = changes_tally(&model->changes);
+    strings_take(lines,
+                 text_format("%zu read, %zu denied, %s opened; redirected to its own copy: %s",
+                             model->read.count, model->denied.count,
+                             words_count(model->decoys_read.count, "decoy", "decoys").text, tally));
     MAP_FOREACH(entry, &model->read)
-        if (!is_routine(entry->key))
-            strings_add(&lines, entry->key);
-    auto_free char *title =
-        text_format("It read %s, these among them outside the system's folders:",
-                    words_count(model->read.count, "file", "files").text);
-    print_section(stream, title, &lines, READ_LINES);
+        if (!is_routine(entry->key) && own.count < SCREEN_LINES)
+            strings_add(&own, entry->key);
+    auto_free char *joined = strings_join(&own, ", ");
+    if (own.count)
+        strings_take(lines, text_format("it read %s", joined));
 }
 
-static void print_changes(FILE *stream, const struct report *report)
+static void phrase_changed(const struct report *report, struct strings *lines)
 {
-    auto_strings struct strings lines = {0};
-    phrase_changes(report->model, FOLD_ABOVE, &lines);
-    auto_free char *tally = changes_tally(&report->model->changes);
-    auto_free char *title = text_format("It changed files in its own copy, not yours (%s):", tally);
-    print_section(stream, title, &lines, SECTION_LINES);
-    if (!lines.count)
-        fprintf(stream, "\nIt changed no files%s.\n",
-                report->model->shared.count ? " but shared ones" : "");
+    phrase_changes(report->model, FOLD_ABOVE, lines);
+}
+
+static void phrase_network(const struct report *report, struct strings *lines)
+{
+    phrase_connections(report->model, lines);
+}
+
+static void phrase_refused(const struct report *report, struct strings *lines)
+{
+    phrase_denials(report->model, lines);
+}
+
+static void phrase_used(const struct report *report, struct strings *lines)
+{
+    const struct model *model = report->model;
+    auto_strings struct strings shortfalls = {0};
+    phrase_shortfalls(report, &shortfalls);
+    auto_free char *lacks = strings_join(&shortfalls, ", ");
+    auto_free char *ending = model->ended && model->end.reason == END_EXITED
+                                 ? text_format("exit status %" PRId64, model->end.exit_status)
+                                 : text_copy("ended by shadow-os");
+    strings_take(
+        lines, text_format("%s, %s, %s; peak memory %s, peak CPU %" PRId64 "%%; hardware %s%s",
+                           words_duration(model->duration).text,
+                           words_count(model->processes.count, "process", "processes").text, ending,
+                           words_size(model->peak_memory_bytes).text, model->peak_cpu_percent,
+                           shortfalls.count ? "falls short: " : "is sufficient", lacks));
+}
+
+static void phrase_also(const struct report *report, struct strings *lines)
+{
+    phrase_notes(report->model, lines);
+}
+
+static void phrase_next(const struct report *report, struct strings *lines)
+{
+    bool is_bad = report->judgement && report->judgement->verdict >= VERDICT_SUSPICIOUS;
+    const char *advice = is_bad ? "do not run it outside; " : "";
+    if (!report->workspace) {
+        strings_take(
+            lines, text_format("%snothing was kept; --report FILE.html shows everything", advice));
+        return;
+    }
+    auto_free char *stored = workspace_stored_path(report->workspace, "");
+    auto_free char *next = phrase_next_steps(report->workspace);
+    strings_take(lines, text_format("%s%s", advice, next));
+    strings_take(lines, text_format("its changes are stored in %s", stored));
+}
+
+/* Each section gets a line, and then more in turn, by weight, for as long as there is room. */
+static void share_screen(struct section *sections, size_t count, size_t room)
+{
+    for (bool is_first = true, has_grown = true; has_grown; is_first = false) {
+        has_grown = false;
+        for (struct section *section = sections; section < sections + count; section++)
+            for (int i = 0; i < (is_first ? 1 : section->weight) && room &&
+                            section->shown < section->lines.count;
+                 i++) {
+                section->shown++;
+                room--;
+                has_grown = true;
+            }
+    }
+}
+
+static void print_section(FILE *stream, const struct section *section)
+{
+    for (size_t i = 0; i < section->shown; i++) {
+        const char *line = section->lines.items[i];
+        size_t left = i + 1 == section->shown ? section->lines.count - section->shown : 0;
+        auto_free char *more = left ? text_format(" [and %zu more]", left) : text_copy("");
+        print_line(stream, "%-8s %.*s%s%s", i ? "" : section->label, LINE_WIDTH, line,
+                   strlen(line) > LINE_WIDTH ? "..." : "", more);
+    }
 }
 
 void report_text(FILE *stream, const struct report *report)
 {
-    const struct model *model = report->model;
-    auto_strings struct strings denials = {0}, notes = {0}, connections = {0};
-    phrase_connections(model, &connections);
-    phrase_denials(model, &denials);
-    phrase_notes(model, &notes);
-
-    print_verdict(stream, report);
-    print_overview(stream, model);
-    print_programs(stream, model);
-    print_reads(stream, model);
-    print_changes(stream, report);
-    print_section(stream, "It used the network:", &connections, READ_LINES);
-    print_section(stream, "The sandbox stood in its way:", &denials, SECTION_LINES);
-    print_section(stream, "Also:", &notes, notes.count);
-    if (report->workspace) {
-        auto_free char *stored = workspace_stored_path(report->workspace, "");
-        auto_free char *next = phrase_next_steps(report->workspace);
-        fputc('\n', stream);
-        print_line(stream, "Its changes are stored in %s", stored);
-        print_line(stream, "%c%s", toupper((unsigned char)next[0]), next + 1);
+    struct section sections[] = {
+        {"Why", phrase_why, 3},         {"Who", phrase_who, 1},
+        {"Steps", phrase_all_steps, 2}, {"Files", phrase_files, 1},
+        {"Changed", phrase_changed, 2}, {"Network", phrase_network, 1},
+        {"Refused", phrase_refused, 1}, {"Used", phrase_used, 1},
+        {"Also", phrase_also, 1},       {"Unseen", phrase_unseen, 1},
+        {"Next", phrase_next, 1},
+    };
+    auto_free char *verdict = phrase_verdict(report);
+    print_line(stream, "%c%.*s", toupper((unsigned char)verdict[0]), 2 * LINE_WIDTH, verdict + 1);
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        sections[i].phrase(report, &sections[i].lines);
+    /* The last has two lines, whatever else there is. */
+    share_screen(sections, COUNT_OF(sections) - 1, SCREEN_LINES - 3);
+    sections[COUNT_OF(sections) - 1].shown = sections[COUNT_OF(sections) - 1].lines.count;
+    for (struct section *section = sections; section < sections + COUNT_OF(sections); section++) {
+        if (section->phrase == phrase_all_steps) {
+            strings_free(&section->lines);
+            phrase_steps(report, section->shown, &section->lines);
+        }
+        print_section(stream, section);
+        strings_free(&section->lines);
     }
 }

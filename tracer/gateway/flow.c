@@ -85,13 +85,14 @@ void flow_open(struct flow *flow, struct flows *all, int transport, uint16_t loc
 }
 
 void flow_open_lookup(struct flow *flow, struct flows *all, int transport, uint16_t local_port,
-                      const struct endpoint *server, const char *name)
+                      const struct endpoint *server, const struct dns_query *query)
 {
     begin(flow, all, transport, local_port, server);
-    set_host(flow, name);
+    set_host(flow, query->name);
+    flow->stream.request = text_copy(query->spelling);
     flow->is_lookup = true;
     flow->stream.protocol = PROTOCOL_DNS;
-    if (apply(flow, gate_judge_lookup(&all->gate, name)))
+    if (apply(flow, gate_judge_lookup(&all->gate, query->name)))
         report(flow);
 }
 

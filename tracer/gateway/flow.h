@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tracer/gateway/gate.h"
+#include "wire/dns.h"
 #include "wire/stream.h"
 
 /* What all flows share. */
@@ -34,7 +35,7 @@ void flow_open(struct flow *flow, struct flows *all, int transport, uint16_t loc
 
 /* The same for a query. */
 void flow_open_lookup(struct flow *flow, struct flows *all, int transport, uint16_t local_port,
-                      const struct endpoint *server, const char *name);
+                      const struct endpoint *server, const struct dns_query *query);
 
 /* Looks at the next bytes that the program sends. Returns false, and ends the flow, if they must
  * not go on. */

@@ -122,7 +122,7 @@ bool resolver_ask(struct resolver *resolver, const struct asker *asker, struct b
     lookup->asker = *asker;
     flow_open_lookup(&lookup->flow, resolver->flows,
                      frame->kind == FRAME_TCP ? IPPROTO_TCP : IPPROTO_UDP, frame->from.port,
-                     &frame->to, lookup->query.name);
+                     &frame->to, &lookup->query);
     lookup->flow.sent = (int64_t)message.size;
 
     struct address sinkhole;

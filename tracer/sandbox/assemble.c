@@ -20,6 +20,7 @@ struct assembly {
     int workspace;
     int stage;
     int shim;
+    int decoys;
 };
 
 static int open_stage(struct assembly *assembly, const char *workspace_path, struct error *error)
@@ -32,6 +33,15 @@ static int open_stage(struct assembly *assembly, const char *workspace_path, str
         (assembly->shim = directory_open(AT_FDCWD, "shim")) < 0)
         return error_errno(error, "cannot prepare the workspace %s", workspace_path);
     return 0;
+}
+
+static int build_decoys(struct assembly *assembly, const struct layout *layer, struct error *error)
+{
+    if (!layer->count)
+        return 0;
+    if (mkdir("decoys", 0700) < 0 || (assembly->decoys = directory_open(AT_FDCWD, "decoys")) < 0)
+        return error_errno(error, "cannot plant the decoys");
+    return shim_build(layer, assembly->decoys, error);
 }
 
 static int open_layer(int directory, const char *path)
@@ -54,11 +64,13 @@ static int mount_overlay(const struct assembly *assembly, const struct node *nod
     if (shim < 0 || upper < 0 || work < 0 || host < 0)
         return -errno;
 
+    auto_close int decoys = open_layer(assembly->decoys, path_relative(node->path));
     bool shows_host = node->kind == NODE_OVERLAY;
     auto_free char *options = text_format(
-        "lowerdir=%s%s%s,upperdir=%s,workdir=%s,userxattr,volatile,xino=on,index=off",
-        path_of_fd(shim).text, shows_host ? ":" : "", shows_host ? path_of_fd(host).text : "",
-        path_of_fd(upper).text, path_of_fd(work).text);
+        "lowerdir=%s%s%s%s%s,upperdir=%s,workdir=%s,userxattr,volatile,xino=on,index=off",
+        decoys < 0 ? "" : path_of_fd(decoys).text, decoys < 0 ? "" : ":", path_of_fd(shim).text,
+        shows_host ? ":" : "", shows_host ? path_of_fd(host).text : "", path_of_fd(upper).text,
+        path_of_fd(work).text);
     unsigned long flags = MS_NOSUID | MS_NODEV | (node->mount ? node->mount->flags : 0);
     return mount("overlay", staged, "overlay", flags, options) < 0 ? -errno : 0;
 }
@@ -120,6 +132,7 @@ static int assemble(struct assembly *assembly, const struct blueprint *blueprint
     const struct layout *layout = assembly->layout;
     if (open_stage(assembly, blueprint->workspace->path, error) < 0 ||
         shim_build(layout, assembly->shim, error) < 0 ||
+        build_decoys(assembly, &blueprint->decoy_layer, error) < 0 ||
         shim_prepare_upper(layout, assembly->workspace, error) < 0 ||
         mount_overlays(assembly, error) < 0)
         return -1;
@@ -144,12 +157,13 @@ static int assemble(struct assembly *assembly, const struct blueprint *blueprint
 
 int assemble_root(struct blueprint *blueprint, struct error *error)
 {
-    struct assembly assembly = {&blueprint->layout, -1, -1, -1};
+    struct assembly assembly = {&blueprint->layout, -1, -1, -1, -1};
     mode_t callers_mask = umask(0);
     int result = assemble(&assembly, blueprint, error);
     umask(callers_mask);
     close_fd(&assembly.workspace);
     close_fd(&assembly.stage);
     close_fd(&assembly.shim);
+    close_fd(&assembly.decoys);
     return result;
 }

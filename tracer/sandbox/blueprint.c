@@ -1,5 +1,6 @@
 #include "tracer/sandbox/blueprint.h"
 
+#include "tracer/sandbox/decoy_layer.h"
 #include "tracer/sandbox/shares.h"
 #include "workspace/session.h"
 
@@ -23,6 +24,11 @@ static int record_view(const struct blueprint *blueprint, struct error *error)
         strings_add(&view.hidden, entry->key);
     MAP_FOREACH(entry, &blueprint->secrets.absent)
         strings_add(&view.secret_places, entry->key);
+    MAP_FOREACH(entry, &blueprint->decoys.files)
+        strings_add(&view.decoys, entry->key);
+    for (size_t i = 0; i < blueprint->decoy_layer.count; i++)
+        if (node_is_directory(blueprint->decoy_layer.items[i]))
+            strings_add(&view.stand_ins, blueprint->decoy_layer.items[i]->path);
     for (size_t i = 0; i < blueprint->layout.count; i++)
         if (node_is_directory(blueprint->layout.items[i]))
             strings_add(&view.stand_ins, blueprint->layout.items[i]->path);
@@ -61,6 +67,11 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
         return -1;
     if (layout_plan(&blueprint->layout, &request, error) < 0)
         return -1;
+    if (blueprint->testing && policy->uses_decoys) {
+        decoys_make_variables(&blueprint->decoys, &blueprint->environment, &policy->keep_env);
+        decoys_make_files(&blueprint->decoys, &blueprint->secrets, root);
+        decoy_layer_plan(&blueprint->decoy_layer, &blueprint->layout, &request, &blueprint->decoys);
+    }
     /* No mask reaches a process that is inside already. */
     if (denied_matches(&policy->denied, blueprint->layout.working_directory))
         return error_set(error, "the working directory %s is denied (vfs.deny); start from another",
@@ -73,6 +84,8 @@ void blueprint_free(struct blueprint *blueprint)
     descriptors_free(&blueprint->descriptors);
     environment_free(&blueprint->environment);
     layout_free(&blueprint->layout);
+    layout_free(&blueprint->decoy_layer);
+    decoys_free(&blueprint->decoys);
     strings_free(&blueprint->shares);
     strings_free(&blueprint->policy_files);
     grants_free(&blueprint->grants);

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "policy/policy.h"
+#include "tracer/sandbox/decoys.h"
 #include "tracer/sandbox/descriptors.h"
 #include "tracer/sandbox/environment.h"
 #include "tracer/sandbox/grants.h"
@@ -28,6 +29,8 @@ struct blueprint {
     struct grants grants;
     int64_t largest_file; /* or 0 */
     struct layout layout;
+    struct decoys decoys;
+    struct layout decoy_layer;
     struct environment environment;
     struct network network;
     struct descriptors descriptors;
@@ -39,3 +42,8 @@ struct blueprint {
 int blueprint_plan(struct blueprint *blueprint, const struct options *options,
                    struct policy *policy, struct error *error);
 void blueprint_free(struct blueprint *blueprint);
+
+static inline bool blueprint_has_decoys(const struct blueprint *blueprint)
+{
+    return blueprint->decoys.files.count || blueprint->decoys.variables.count;
+}

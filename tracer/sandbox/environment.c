@@ -76,7 +76,7 @@ bool environment_is_secret(const char *name, const char *value)
     return value[0] && (is_secret_name(name) || is_secret_value(value));
 }
 
-static bool is_kept(const char *name, const struct strings *keep)
+bool environment_is_kept(const char *name, const struct strings *keep)
 {
     for (size_t i = 0; i < keep->count; i++)
         if (fnmatch(keep->items[i], name, 0) == 0)
@@ -90,7 +90,8 @@ void environment_filter(struct environment *environment, char *const *variables,
     for (; *variables; variables++) {
         const char *equals = strchrnul(*variables, '=');
         auto_free char *name = must(strndup(*variables, equals - *variables));
-        if (environment_is_secret(name, *equals ? equals + 1 : "") && !is_kept(name, keep))
+        if (environment_is_secret(name, *equals ? equals + 1 : "") &&
+            !environment_is_kept(name, keep))
             strings_add(&environment->hidden, name);
         else
             strings_add(&environment->kept, *variables);

@@ -11,6 +11,7 @@ struct environment {
 bool environment_is_secret(const char *name, const char *value);
 
 /* `keep` holds names, which may have wildcards. */
+bool environment_is_kept(const char *name, const struct strings *keep);
 void environment_filter(struct environment *environment, char *const *variables,
                         const struct strings *keep);
 

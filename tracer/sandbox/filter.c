@@ -9,11 +9,12 @@
 #include "tracer/owners.h"
 #include "tracer/refusal.h"
 
-static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int number,
-                    struct syscall_set *trapped)
+static int add_rule(scmp_filter_ctx filter, const struct policy *policy, bool traps_writes,
+                    int number, struct syscall_set *trapped)
 {
     trapped->has[number] = true;
-    if (policy->watch == WATCH_ALL || owners_concern(number))
+    if (policy->watch == WATCH_ALL || owners_concern(number) ||
+        (traps_writes && syscall_sends(number)))
         return 0;
     if (refusal_is_feigned_absence(number))
         return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), number, 0);
@@ -28,7 +29,8 @@ static int add_rule(scmp_filter_ctx filter, const struct policy *policy, int num
     return 0;
 }
 
-int filter_compile(const struct policy *policy, struct syscall_set *trapped, struct error *error)
+int filter_compile(const struct policy *policy, bool traps_writes, struct syscall_set *trapped,
+                   struct error *error)
 {
     auto_close int compiled = memfd_create("filter", MFD_CLOEXEC);
     if (compiled < 0)
@@ -37,7 +39,7 @@ int filter_compile(const struct policy *policy, struct syscall_set *trapped, str
     int result =
         filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0)) : -ENOSYS;
     for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
-        result = add_rule(filter, policy, number, trapped);
+        result = add_rule(filter, policy, traps_writes, number, trapped);
     if (result == 0)
         result = seccomp_export_bpf(filter, compiled);
     seccomp_release(filter);

@@ -6,7 +6,8 @@
 
 /* In the tracer: compiles the filter into a memory file, and returns its descriptor. `trapped` gets
  * the calls that cannot run without a stop. */
-int filter_compile(const struct policy *policy, struct syscall_set *trapped, struct error *error);
+int filter_compile(const struct policy *policy, bool traps_writes, struct syscall_set *trapped,
+                   struct error *error);
 
 /* In the first process. */
 int filter_install(int compiled, struct error *error);

@@ -374,10 +374,15 @@ int layout_plan(struct layout *layout, const struct layout_request *request, str
     strings_free(&planner.needed);
     strings_free(&planner.anchors);
 
+    layout_index(layout);
+    return result;
+}
+
+void layout_index(struct layout *layout)
+{
     layout->items = allocate((layout->by_path.count + 1) * sizeof(struct node *));
     MAP_FOREACH(entry, &layout->by_path)
         layout->items[layout->count++] = entry->value;
-    return result;
 }
 
 void layout_free(struct layout *layout)

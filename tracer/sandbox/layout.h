@@ -31,7 +31,8 @@ struct node {
     const char *path;
     struct stat status; /* the host's, with the mode narrowed to the access that the user has */
     const struct host_mount *mount;
-    bool essential; /* the run cannot go on with this empty */
+    bool essential;   /* the run cannot go on with this empty */
+    const char *text; /* what a NODE_COPY holds, if not the host's file */
 };
 
 struct layout {
@@ -52,6 +53,9 @@ struct layout_request {
 };
 
 int layout_plan(struct layout *layout, const struct layout_request *request, struct error *error);
+/* Fills in the items from `by_path`. */
+void layout_index(struct layout *layout);
+
 void layout_free(struct layout *layout);
 
 /* The name inside for a path of the host. One that is not below the root keeps its name. */

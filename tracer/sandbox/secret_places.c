@@ -9,7 +9,9 @@
 #define KUBERNETES "Kubernetes credentials", "kubectl helm"
 #define DOCKER "container registry logins", "docker podman buildah skopeo helm"
 #define NPM "npm token", "npm npx npm-cli.js npx-cli.js yarn yarn.js pnpm pnpm.cjs bun corepack"
-#define NETRC "saved logins", "git git-remote-http git-remote-https curl wget pip pip3 uv go ftp"
+#define NETRC                                                                                      \
+    "saved logins",                                                                                \
+        "git git-remote-http git-remote-https curl wget pip pip3 __pip-runner__.py uv go ftp"
 #define GIT "git credentials", "git git-credential-store"
 #define GITHUB "GitHub token", "gh"
 #define CARGO "crates.io token", "cargo"

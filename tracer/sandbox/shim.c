@@ -27,6 +27,8 @@ static int make_file(int shim, const char *name, const struct node *node)
     auto_close int copy = openat(shim, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (copy < 0)
         return -errno;
+    if (node->text)
+        return file_write_all(copy, node->text, strlen(node->text));
     if (node->kind == NODE_BIND || node->status.st_size == 0)
         return 0;
     auto_close int original = open(node->path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);

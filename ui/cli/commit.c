@@ -68,7 +68,7 @@ static void say_left_out(const struct changes *changes)
         if (!(change->flags & CHANGE_LEFT_OUT))
             continue;
         say("left out: %s (%s)", change->path,
-            change->flags & CHANGE_SECRET ? "it would replace a hidden secret"
+            change->flags & CHANGE_SECRET ? "it would replace a hidden secret, or is a decoy"
             : change->new_mode            ? "the path is denied or hidden"
                                           : "it is denied, or tied to a change that is left out");
         i = change->new_mode ? changes_subtree_end(changes, i) - 1 : i;
@@ -207,6 +207,12 @@ int command_commit(struct invocation *invocation)
         return 0;
     if (result < 0)
         return error_report(&error);
+    if (workspace.manifest.is_dangerous && !invocation->options.force) {
+        say("a run in workspace %s was judged dangerous, so %s; --force overrides this",
+            workspace.name,
+            invocation->options.dry_run ? "nothing would be applied" : "nothing was applied");
+        return REFUSED;
+    }
     if (chosen_lock(invocation, &workspace, &error) < 0 ||
         choose(invocation, &workspace, finished, &changes, &error) < 0)
         return refuse(&error);

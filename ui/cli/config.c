@@ -4,6 +4,7 @@
 #include "policy/keys.h"
 #include "policy/profile.h"
 #include "ui/cli/command.h"
+#include "ui/cli/signatures.h"
 
 int command_show_config(struct invocation *invocation)
 {
@@ -32,6 +33,8 @@ int command_validate_config(struct invocation *invocation)
         say("%s", error.message);
         return 1;
     }
+    if (!signatures_check(policy))
+        return 1;
     print_line(stdout, "%s is valid", path);
     return 0;
 }

@@ -5,6 +5,7 @@
 #include "policy/learning.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
+#include "ui/cli/signatures.h"
 #include "ui/cli/supervisor.h"
 #include "workspace/session.h"
 
@@ -40,7 +41,10 @@ static int run(struct invocation *invocation, bool testing)
     struct error error;
     struct rings rings;
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
+    if (!signatures_check(invocation->policy))
+        return STATUS_FAILED;
     if (check_options(options, &error) < 0 ||
+        check_output("audit log", invocation->policy->audit_log, &error) < 0 ||
         rings_create(&rings, invocation->policy->ring_size_mb << 20, &error) < 0)
         return error_report(&error);
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <termios.h>
 
+#include "base/channel.h"
 #include "base/memory.h"
 #include "base/sibling.h"
 #include "base/signals.h"
@@ -13,6 +14,7 @@ struct child {
     const char *name;
     pid_t pid; /* 0 when it is not running */
     int status;
+    int channel; /* its end of the one between the two */
 };
 
 struct supervisor {
@@ -25,9 +27,11 @@ struct supervisor {
     struct termios terminal_modes;
 };
 
-static void build_arguments(const struct supervision *run, const char *name, struct strings *argv)
+static void build_arguments(const struct supervision *run, const struct child *child,
+                            struct strings *argv)
 {
-    strings_add(argv, name);
+    strings_add(argv, child->name);
+    strings_take(argv, text_format("--control-fd=%d", child->channel));
     strings_take(argv, text_format("--ring-fd=%d", run->rings->events.fd));
     strings_take(argv, text_format("--gateway-ring-fd=%d", run->rings->gateway.fd));
     strings_take(argv, text_format("--workspace-fd=%d", run->workspace_lock));
@@ -43,11 +47,12 @@ static int start(const struct supervision *run, struct child *child, const struc
     auto_strings struct strings argv = {0};
     if (sibling_find(child->name, &path, error) < 0)
         return -1;
-    build_arguments(run, child->name, &argv);
+    build_arguments(run, child, &argv);
     strings_add(&argv, "--");
     for (size_t i = 0; i < command->count; i++)
         strings_add(&argv, command->items[i]);
 
+    auto_close int channel = take_fd(&child->channel);
     pid_t self = getpid(), pid = fork();
     if (pid < 0)
         return error_errno(error, "cannot start %s", child->name);
@@ -56,7 +61,7 @@ static int start(const struct supervision *run, struct child *child, const struc
         return 0;
     }
     if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && getppid() == self &&
-        fcntl(run->rings->events.fd, F_SETFD, 0) == 0 &&
+        fcntl(channel, F_SETFD, 0) == 0 && fcntl(run->rings->events.fd, F_SETFD, 0) == 0 &&
         fcntl(run->rings->gateway.fd, F_SETFD, 0) == 0 &&
         fcntl(run->workspace_lock, F_SETFD, 0) == 0 && sigprocmask(SIG_SETMASK, mask, NULL) == 0)
         execv(path, argv.items);
@@ -75,6 +80,11 @@ static int start_both(struct supervisor *supervisor, struct error *error)
     sigaddset(&analyzers_mask, SIGXFSZ);
     sigaddset(&analyzers_mask, SIGTTIN);
     sigaddset(&analyzers_mask, SIGTTOU);
+    int ends[2];
+    if (channel_open(ends) < 0)
+        return error_errno(error, "cannot make a socket");
+    supervisor->tracer.channel = ends[0];
+    supervisor->analyzer.channel = ends[1];
     if (start(run, &supervisor->tracer, run->command, &tracers_mask, error) < 0)
         return -1;
     return start(run, &supervisor->analyzer, &(struct strings){0}, &analyzers_mask, error);

@@ -1,0 +1,111 @@
+/* Behaviour rules, compiled from the form that docs/rules.md describes. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+enum event {
+    EVENT_EXEC,
+    EVENT_READ,
+    EVENT_WRITE,
+    EVENT_DELETE,
+    EVENT_CHANGE,
+    EVENT_CONNECT,
+    EVENT_LISTEN,
+    EVENT_SYSCALL,
+    EVENT_DENIAL,
+    EVENT_DOWNLOAD_RUN,
+    EVENT_REMOTE_SHELL,
+    EVENT_DECOY,
+    EVENT_ENTROPY,
+    EVENT_GAP,
+    EVENT_LIMIT,
+};
+
+/* In the order of tag_names. */
+enum tag {
+    TAG_FAILED = 1 << 0,
+    TAG_NEW = 1 << 1,
+    TAG_DELETED = 1 << 2,
+    TAG_ON_NETWORK = 1 << 3,
+    TAG_SECRET = 1 << 4,
+    TAG_DECOY = 1 << 5,
+    TAG_ABSENT = 1 << 6,
+    TAG_OWN = 1 << 7,
+    TAG_OTHER_PROCESS = 1 << 8,
+    TAG_TRUNCATE = 1 << 9,
+    TAG_CREATED = 1 << 10,
+    TAG_MODIFIED = 1 << 11,
+    TAG_SETUID = 1 << 12,
+    TAG_IN_PROJECT = 1 << 13,
+    TAG_ALLOWED = 1 << 14,
+    TAG_BLOCKED = 1 << 15,
+    TAG_SINKHOLED = 1 << 16,
+    TAG_LOCAL = 1 << 17,
+    TAG_LOOKUP = 1 << 18,
+    TAG_BY_ADDRESS = 1 << 19,
+    TAG_PRIVATE = 1 << 20,
+    TAG_SENT = 1 << 21,
+    TAG_WRITTEN = 1 << 22,
+    TAG_ARGUMENT = 1 << 23,
+    TAG_VARIABLE = 1 << 24,
+    TAG_ENCODED = 1 << 25,
+    TAG_PACKED = 1 << 26,
+    TAG_NOISE = 1 << 27,
+    TAG_EXECUTED = 1 << 28,
+};
+
+enum severity {
+    SEVERITY_INFO,
+    SEVERITY_LOW,
+    SEVERITY_MEDIUM,
+    SEVERITY_HIGH,
+    SEVERITY_CRITICAL,
+};
+
+/* Each ends in NULL. */
+extern const char *const event_names[], *const tag_names[], *const severity_names[];
+
+int severity_points(enum severity severity);
+
+struct condition {
+    unsigned events; /* a bit for each */
+    unsigned tags;
+    struct strings target, detail, program, command, ancestor; /* empty for any */
+};
+
+struct conditions {
+    struct condition *items;
+    size_t count;
+};
+
+struct rule {
+    char *name, *summary;
+    char *attack; /* or NULL */
+    enum severity severity;
+    int points;
+    size_t count;
+    struct conditions when, unless;
+    struct strings after;
+};
+
+struct rules {
+    struct rule *items;
+    size_t count;
+};
+
+#define YARA_RULE_PREFIX "yara:"
+
+void rules_add_built_in(struct rules *rules);
+
+/* Adds a list of rules. Each replaces one of the same name. */
+int rules_add(struct rules *rules, const json_t *list, struct error *error);
+
+/* Fails if `after`, or one of these names, refers to no rule. */
+int rules_check_names(const struct rules *rules, const struct strings *ignored,
+                      struct error *error);
+
+const struct rule *rules_find(const struct rules *rules, const char *name);
+void rules_free(struct rules *rules);
