@@ -24,6 +24,16 @@ enum {
     }
 
 // clang-format off
+#define SYSCALL_FIELDS \
+    FIELD(syscall.pid), FIELD(syscall.tid), FIELD(syscall.number), \
+    FIELD(syscall.args[0]), FIELD(syscall.args[1]), FIELD(syscall.args[2]), \
+    FIELD(syscall.args[3]), FIELD(syscall.args[4]), FIELD(syscall.args[5]), \
+    FIELD(syscall.result), FIELD(syscall.flags), FIELD(syscall.rule), \
+    FIELD(syscall.paths[0].given), FIELD(syscall.paths[0].base), \
+    FIELD(syscall.paths[1].given), FIELD(syscall.paths[1].base), \
+    FIELD(syscall.opened), FIELD(syscall.data), FIELD(syscall.transport), \
+    FIELD(syscall.local_port), FIELD(syscall.duration), FIELD(syscall.memory)
+
 static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_START] = {FIELD(start.command), FIELD(start.directory), FIELD(start.home),
                       FIELD(start.wall_time), FIELD(start.init_host_pid), FIELD(start.cores),
@@ -34,14 +44,7 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_EXEC] = {FIELD(exec.pid), FIELD(exec.exe), FIELD(exec.argv), FIELD(exec.truncated),
                      FIELD(exec.flags), FIELD(exec.script), FIELD(exec.directory),
                      FIELD(exec.input), FIELD(exec.output), FIELD(exec.package)},
-    [RECORD_SYSCALL] = {FIELD(syscall.pid), FIELD(syscall.tid), FIELD(syscall.number),
-                        FIELD(syscall.args[0]), FIELD(syscall.args[1]), FIELD(syscall.args[2]),
-                        FIELD(syscall.args[3]), FIELD(syscall.args[4]), FIELD(syscall.args[5]),
-                        FIELD(syscall.result), FIELD(syscall.flags), FIELD(syscall.rule),
-                        FIELD(syscall.paths[0].given), FIELD(syscall.paths[0].base),
-                        FIELD(syscall.paths[1].given), FIELD(syscall.paths[1].base),
-                        FIELD(syscall.opened), FIELD(syscall.data), FIELD(syscall.transport),
-                        FIELD(syscall.local_port)},
+    [RECORD_SYSCALL] = {SYSCALL_FIELDS},
     [RECORD_EXIT] = {FIELD(exit.pid), FIELD(exit.status), FIELD(exit.ended_by_us)},
     [RECORD_END] = {FIELD(end.reason), FIELD(end.exit_status), FIELD(end.cpu_time),
                     FIELD(end.largest_process_bytes)},
@@ -62,6 +65,11 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_SIGHTING] = {FIELD(sighting.kind), FIELD(sighting.origin), FIELD(sighting.pid),
                          FIELD(sighting.flow), FIELD(sighting.subject), FIELD(sighting.name),
                          FIELD(sighting.remark), FIELD(sighting.severity), FIELD(sighting.attack)},
+    [RECORD_ENTRY] = {SYSCALL_FIELDS},
+    [RECORD_SIGNAL] = {FIELD(signal.tid), FIELD(signal.number), FIELD(signal.info)},
+    [RECORD_THREAD] = {FIELD(thread.tid), FIELD(thread.has_ended), FIELD(thread.status)},
+    [RECORD_POLICY] = {FIELD(policy.text)},
+    [RECORD_KEPT] = {FIELD(kept.name), FIELD(kept.stored)},
 };
 // clang-format on
 

@@ -15,7 +15,8 @@
 
 enum {
     RECORD_ARGV_LIMIT = 128 << 10, /* a longer command line is cut, and marked */
-    RECORD_FIRST_PID = 2,          /* the sandbox's init is 1 */
+    RECORD_MEMORY_LIMIT = 192 << 10,
+    RECORD_FIRST_PID = 2, /* the sandbox's init is 1 */
 };
 
 enum record_type {
@@ -33,6 +34,11 @@ enum record_type {
     RECORD_FLOW,
     RECORD_PAYLOAD,
     RECORD_SIGHTING,
+    RECORD_ENTRY, /* a syscall that is blocking, as far as it is known */
+    RECORD_SIGNAL,
+    RECORD_THREAD,
+    RECORD_POLICY,
+    RECORD_KEPT,
     RECORD_TYPE_LIMIT,
 };
 
@@ -116,9 +122,35 @@ struct record_syscall {
     struct bytes rule; /* the rule that the call breaks, if any */
     struct record_path paths[2];
     struct bytes opened; /* the real path that an open led to, or that a rule objects to */
-    struct bytes data;   /* the call's socket address, or its struct open_how */
-    int64_t transport;   /* of a socket that is given an address: IPPROTO_TCP or IPPROTO_UDP */
+    struct bytes data; /* a socket address, a struct open_how, a new name, a missing interpreter */
+    int64_t transport; /* of a socket that is given an address: IPPROTO_TCP or IPPROTO_UDP */
     int64_t local_port;
+    int64_t duration;    /* in microseconds; this and the next only for decoding */
+    struct bytes memory; /* see shm/blocks.h */
+};
+
+/* These two only for decoding. */
+struct record_signal {
+    int64_t tid;
+    int64_t number;
+    struct bytes info; /* the start of its siginfo_t; empty if the thread has stopped for it */
+};
+
+struct record_thread {
+    int64_t tid;
+    int64_t has_ended; /* or else it has begun */
+    int64_t status;
+};
+
+/* The keys that the verdict depends on, as JSON: at the start, and after a reload. */
+struct record_policy {
+    struct bytes text;
+};
+
+/* The workspace is still there after the run. */
+struct record_kept {
+    struct bytes name;
+    struct bytes stored;
 };
 
 struct record_exit {
@@ -265,6 +297,10 @@ struct record {
         struct record_flow flow;
         struct record_payload payload;
         struct record_sighting sighting;
+        struct record_signal signal;
+        struct record_thread thread;
+        struct record_policy policy;
+        struct record_kept kept;
     };
 };
 

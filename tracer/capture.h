@@ -11,6 +11,7 @@
 /* One call, from its entry until its record is sent. */
 struct capture {
     struct record record;
+    struct buffer memory; /* see arguments.h */
     size_t used;
     char storage[6 * PATH_MAX + 256]; /* two paths, their bases, two real paths, and the data */
 };

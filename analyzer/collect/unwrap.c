@@ -67,8 +67,10 @@ static void decode_run(struct unwrapper *unwrapper, const struct alphabet *alpha
         char *out = buffer_reserve(decoded, run.size);
         unsigned held = 0, bits = 0, skipped = 0;
         for (size_t i = 0; i < run.size; i++) {
-            int value = alphabet->values[(uint8_t)run.data[i]]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c)
-                                                                 */
+            int value =
+                alphabet->values[(uint8_t)run
+                                     .data[i]]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c)
+                                                 */
             if (value < 0 || skipped++ < phase)
                 continue;
             held = held << alphabet->bits | value;

@@ -198,6 +198,11 @@ void model_apply(struct model *model, const struct record *record)
     case RECORD_SIGHTING:
         facts_of_sighting(model, record);
         break;
+    case RECORD_ENTRY:
+    case RECORD_SIGNAL:
+    case RECORD_THREAD:
+    case RECORD_POLICY:
+    case RECORD_KEPT:
     case RECORD_TYPE_LIMIT:
         break;
     }

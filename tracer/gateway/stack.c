@@ -22,6 +22,9 @@ static int add_descriptor(int fd, int wanted, void *poller)
 static int get_events(int index, void *poller)
 {
     int happened = poller_events(poller, index), translated = 0;
+    /* At a hang-up libslirp only ever reads, so it would never find that it cannot write. */
+    if (happened && !(((struct poller *)poller)->items[index].events & POLLIN))
+        happened &= ~POLLHUP;
     for (size_t i = 0; happened && i < COUNT_OF(events); i++)
         translated |= happened & events[i].poll ? events[i].slirp : 0;
     return translated;
