@@ -143,8 +143,8 @@ rule fetch_and_eval
         description = "It has code that runs whatever a server sends"
         attack = "T1105"
     strings:
-        $python = /[^\w.](exec|eval)\( ?[\w.]{0,30}(urlopen|requests\.get|httpx\.get)\(/
-        $node = /[^\w.](eval|Function)\( ?await \( ?await fetch\(/
+        $python = /\b(exec|eval)\( ?[\w.]{0,30}(urlopen|requests\.get|httpx\.get)\(/
+        $node = /\b(eval|Function)\( ?await \( ?await fetch\(/
         $node_promise = /\.text\(\) ?\)\s{0,20}\.then\( ?eval ?\)/
         $shell = /eval "?\$\((curl|wget) [^\n)]{0,80}http:\/\/[0-9]{1,3}\.[0-9]/
     condition:
@@ -158,8 +158,8 @@ rule decode_and_eval
         description = "It has code that is kept encoded until it is run"
         attack = "T1027"
     strings:
-        $python = /[^\w.](exec|eval)\( ?([\w.]{0,20}(decompress|loads)\( ?){0,2}(__import__\(["']base64["']\)|base64)?\.?(b(16|32|64|85)decode|bytes\.fromhex)\(/
-        $node = /[^\w.](eval|Function)\( ?(atob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["'])/
+        $python = /\b(exec|eval)\( ?([\w.]{0,20}(decompress|loads)\( ?){0,2}(__import__\(["']base64["']\)|base64)?\.?(b(16|32|64|85)decode|bytes\.fromhex)\(/
+        $node = /\b(eval|Function)\( ?(atob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["'])/
         $php = /eval\( ?(gzinflate\( ?|gzuncompress\( ?)?base64_decode\( ?["']/
         $shell_pipe = /base64 (-d|--decode) ?\| ?((gunzip|zcat|gzip -d) ?\| ?)?(\/bin\/)?(ba|da|z)?sh[\s"')]/
         $shell_eval = /eval "?\$\((echo|printf) [^\n|]{1,1000}\| ?base64 (-d|--decode)/
@@ -218,11 +218,14 @@ rule ransom_note
         description = "It has a note that demands payment for encrypted files"
         attack = "T1486"
     strings:
-        $claim = /your (\w{1,12} )?(files|documents) (have been|has been|are|were) (now )?(encrypted|locked)/ nocase
+        $claim = /(files|documents) (have been|has been|are now|were) (encrypted|locked)/ nocase
+        $claim_all = /all (of )?your (\w{1,12} )?(files|documents) are encrypted/ nocase
+        $reader = /your (\w{1,12} )?(files|documents)/ nocase
         $money = /bitcoin|monero|ransom\b|[0-9] btc\b/ nocase
         $demand = /\b(pay|send|transfer) [$0-9]|to (decrypt|recover|restore|unlock) (them|your)|them back\b|decryption key\b/ nocase
     condition:
-        code and (filesize < 8KB or origin == "executed") and all of them
+        code and (filesize < 8KB or origin == "executed") and any of ($claim*) and
+        $reader and $money and $demand
 }
 
 /* ---- Hiding and sabotage */
