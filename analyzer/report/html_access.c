@@ -6,7 +6,8 @@
 #include "base/path.h"
 
 enum {
-    OPEN_UP_TO = 8 /* a longer list of files starts folded */
+    OPEN_UP_TO = 8, /* a longer list of files starts folded */
+    PAYLOAD_LINES = 20
 };
 
 static void write_path(FILE *stream, const json_t *string)
@@ -115,6 +116,18 @@ static void write_pid_cell(FILE *stream, const json_t *row)
     html_element(stream, "td", "%.0lld", integer_at(row, "pid"));
 }
 
+static void write_payload(FILE *stream, const char *text)
+{
+    fputs("<details><summary>What it sent</summary><div class='command'>", stream);
+    for (int line = 1; *text; line++) {
+        const char *end = line < PAYLOAD_LINES ? strchr(text, '\n') : NULL;
+        size_t length = end ? (size_t)(end + 1 - text) : strlen(text);
+        html_element(stream, "code class='line'", "%.*s", (int)length, text);
+        text += length;
+    }
+    fputs("</div></details>", stream);
+}
+
 static void write_site(FILE *stream, const json_t *connection)
 {
     const char *host = text_at(connection, "host"), *request = text_at(connection, "request");
@@ -128,11 +141,8 @@ static void write_site(FILE *stream, const json_t *connection)
         html_element(stream, "code class='line muted'", "server name %s", name);
     if (request[0])
         html_element(stream, "code class='line muted'", "%s", request);
-    if (sent[0]) {
-        fputs("<details><summary>What it sent</summary>", stream);
-        html_element(stream, "code class='command'", "%s", sent);
-        fputs("</details>", stream);
-    }
+    if (sent[0])
+        write_payload(stream, sent);
 }
 
 static void write_connection(FILE *stream, const json_t *connection)

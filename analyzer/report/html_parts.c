@@ -58,6 +58,13 @@ struct words words_seconds(double seconds)
                                                                    : 0);
 }
 
+size_t character_start(const char *text, size_t offset)
+{
+    while (offset && (text[offset] & 0xc0) == 0x80)
+        offset--;
+    return offset;
+}
+
 static void write_escaped(FILE *stream, const char *text)
 {
     static const char *const entities[] = {
@@ -75,9 +82,7 @@ static void write_escaped(FILE *stream, const char *text)
 void html_text(FILE *stream, const char *text)
 {
     static const char nul[] = "\\x00";
-    size_t length = strnlen(text, LONGEST_TEXT);
-    while (length && (text[length] & 0xc0) == 0x80) /* inside a character */
-        length--;
+    size_t length = character_start(text, strnlen(text, LONGEST_TEXT));
     auto_free char *start = bytes_copy((struct bytes){text, length});
 
     /* A payload may hold NULs, at which the unescaped string would end. */

@@ -33,6 +33,9 @@ const char *tone_of(const json_t *finding);
 
 struct words words_seconds(double seconds);
 
+/* The nearest place, at or before `offset`, at which UTF-8 may be cut. */
+size_t character_start(const char *text, size_t offset);
+
 /* ---- Writing the page */
 
 /* Writes text that cannot be taken for markup, cut if it is very long. */

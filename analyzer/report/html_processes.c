@@ -14,7 +14,10 @@ enum {
     DEEPEST_NESTING = 24,
     NEAREST_ANCESTORS = 6, /* of a process with a finding, which are shown however deep it is */
     OPEN_UP_TO = 30,       /* in a larger tree, a branch without a finding starts folded */
-    MOST_EARLIER = 3
+    MOST_EARLIER = 3,
+    LANE_WIDTH = 44,
+    TREE_WIDTH = 100,
+    FLAGGED_WIDTH = 600
 };
 
 struct node {
@@ -105,10 +108,21 @@ static void family_make(struct family *family, const json_t *document)
     count_descendants(family);
 }
 
-static void write_command(FILE *stream, const char *tag, const json_t *image)
+/* The program's name and its arguments. What is too long loses its middle, since the end often
+ * names the file that tells one compiler from the next. */
+static void write_command(FILE *stream, const char *tag, const json_t *image, size_t width)
 {
-    auto_free char *command = command_of(json_object_get(image, "argv"));
-    html_element(stream, tag, "%s", command[0] ? command : text_at(image, "exe"));
+    auto_free char *whole = command_of(json_object_get(image, "argv"));
+    const char *command = whole[0] ? whole : text_at(image, "exe");
+    if (command[0] == '/' && strlen(command) > width)
+        command = (const char *)memrchr(command, '/', strcspn(command, " ")) + 1;
+    size_t length = strlen(command);
+    if (length <= width) {
+        html_element(stream, tag, "%s", command);
+        return;
+    }
+    html_element(stream, tag, "%.*s\u2026%s", (int)character_start(command, width / 2), command,
+                 command + character_start(command, length - width / 2));
 }
 
 /* ---- The timeline */
@@ -145,7 +159,7 @@ static void write_lane(FILE *stream, const struct family *family, const struct n
     double start = percent_at(family, node->start), end = percent_at(family, node->end);
     fprintf(stream, "<div class='lane%s'><span>", node->has_finding ? " flagged" : "");
     html_element(stream, "span class='pid'", "%lld", integer_at(node->process, "pid"));
-    write_command(stream, "code", node->process);
+    write_command(stream, "code", node->process, LANE_WIDTH);
     fprintf(stream,
             "</span><div class='track'><i class='bar' style='left:%.2f%%;width:%.2f%%'></i>", start,
             end > start ? end - start : 0);
@@ -224,9 +238,17 @@ static void write_earlier(FILE *stream, const json_t *earlier)
 {
     size_t count = json_array_size(earlier);
     for (size_t i = 0; i < count && i < MOST_EARLIER; i++)
-        write_command(stream, "code class='earlier'", json_array_get(earlier, i));
+        write_command(stream, "code class='earlier'", json_array_get(earlier, i), TREE_WIDTH);
     if (count > MOST_EARLIER)
         html_element(stream, "span class='earlier'", "%zu more", count - MOST_EARLIER);
+}
+
+/* A subshell or a worker has the command line of the process that forked it. */
+static bool repeats_parent(const struct node *node)
+{
+    return node->holder == node->parent && !count_at(node->process, "earlier") &&
+           json_equal(json_object_get(node->process, "argv"),
+                      json_object_get(node->parent->process, "argv"));
 }
 
 static void write_label(FILE *stream, const struct family *family, const struct node *node)
@@ -236,7 +258,12 @@ static void write_label(FILE *stream, const struct family *family, const struct 
         html_element(stream, "span class='badge info'", "%zu levels down",
                      node->depth - node->holder->depth);
     write_earlier(stream, json_object_get(node->process, "earlier"));
-    write_command(stream, node->has_finding ? "code class='flagged'" : "code", node->process);
+    if (node->has_finding)
+        write_command(stream, "code class='flagged'", node->process, FLAGGED_WIDTH);
+    else if (repeats_parent(node))
+        html_element(stream, "span class='muted'", "the same command");
+    else
+        write_command(stream, "code", node->process, TREE_WIDTH);
     for (const struct mark *mark = family->marks; mark < family->marks + family->mark_count; mark++)
         if (mark->node == node)
             html_badge(stream, tone_of(mark->finding), text_at(mark->finding, "rule"));
