@@ -155,11 +155,14 @@ static void inflate_streams(struct unwrapper *unwrapper, struct bytes data)
         const uint8_t *at = (const uint8_t *)data.data;
         used = 0;
         if ((at[0] == 0x1f && at[1] == 0x8b && at[2] == Z_DEFLATED) ||
-            (at[0] == 0x78 && (at[1] == 0x9c || at[1] == 0xda || at[1] == 1))) {
+            (at[0] == 0x78 && (at[1] == 1 || at[1] == 0x5e || at[1] == 0x9c || at[1] == 0xda))) {
             used = inflate_stream(unwrapper, "gzip", MAX_WBITS + EITHER_HEADER, data);
         } else if (at[0] == 'P' && bytes_start_with(data, "PK\3\4") && data.size > ZIP_HEADER) {
-            bytes_take(&data, ZIP_HEADER + (at[26] | at[27] << 8) + (at[28] | at[29] << 8));
-            used = inflate_stream(unwrapper, "zip", -MAX_WBITS, data);
+            /* A directory has no stream, and the next header follows at once. */
+            struct bytes member = data;
+            used = bytes_take(&member, ZIP_HEADER + (at[26] | at[27] << 8) + (at[28] | at[29] << 8))
+                       .size;
+            used += at[8] == Z_DEFLATED ? inflate_stream(unwrapper, "zip", -MAX_WBITS, member) : 0;
         }
     }
 }
