@@ -76,6 +76,14 @@ static void note_input(struct model *model, struct image *image, const char *inp
         remember(&model->taint.readers, input, image);
 }
 
+/* What a decoder puts out was as hidden from the user as a download. */
+static bool is_decoder(const struct image *image)
+{
+    return text_has_word("base64 base32 basenc xxd", image->name) &&
+           (strstr(image->command, " -d") || strstr(image->command, " --decode") ||
+            strstr(image->command, " -r"));
+}
+
 void taint_follow_exec(struct model *model, const struct record *record, struct image *image)
 {
     auto_free char *input = bytes_copy(record->exec.input);
@@ -84,6 +92,8 @@ void taint_follow_exec(struct model *model, const struct record *record, struct 
     if (source)
         tell(model, EVENT_DOWNLOAD_RUN, image, file, source);
     note_input(model, image, input);
+    if (is_decoder(image))
+        infect(model, image, image, 0);
 
     bool takes_orders = image->is_shell && image->source == SCRIPT_INPUT;
     if (image->is_shell && parent &&

@@ -5,3 +5,4 @@ source "${SHADOW_CORPUS:?}/job.bash" || exit
 
 cc -fsanitize=address -o hello hello.c || skip AddressSanitizer
 ASAN_OPTIONS=detect_leaks=0 ./hello
+./hello || true # LeakSanitizer fails under a tracer
