@@ -66,6 +66,11 @@ bool entropy_is_packed(struct window *window)
     return bits >= PACKED_BITS;
 }
 
+bool entropy_is_blank(struct bytes start)
+{
+    return start.size >= SMALLEST_NOISE && memcmp(start.data, start.data + 1, start.size - 1) == 0;
+}
+
 bool entropy_is_noise(struct bytes start)
 {
     uint64_t counts[256] = {0};

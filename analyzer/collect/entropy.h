@@ -12,3 +12,6 @@ bool entropy_is_packed(struct window *window);
 
 /* Whether a file that starts like this is as even as random bytes, and in no compressed format. */
 bool entropy_is_noise(struct bytes start);
+
+/* Whether it is one byte over and over, as a wiped file is. */
+bool entropy_is_blank(struct bytes start);

@@ -182,13 +182,26 @@ static void follow_arguments(struct outflow *outflow, const struct record *recor
     scanner_submit(outflow->scanner, job);
 }
 
+/* Spelling a secret backwards is the one common disguise that is no encoding. */
+static char *reverse(char *text)
+{
+    for (size_t front = 0, back = strlen(text); front + 1 < back; front++) {
+        char held = text[front];
+        text[front] = text[--back];
+        text[back] = held;
+    }
+    return text;
+}
+
 static void add_marks(struct marks *marks, const struct record_place *place)
 {
     auto_free char *name = bytes_copy(place->name);
     auto_strings struct strings list = {0};
     bytes_split(place->marks, &list);
-    for (size_t i = 0; i < list.count; i++)
+    for (size_t i = 0; i < list.count; i++) {
         marks_add(marks, name, list.items[i]);
+        marks_add(marks, name, reverse(list.items[i]));
+    }
 }
 
 void outflow_follow(struct outflow *outflow, const struct record *record)

@@ -75,7 +75,8 @@ static void do_job(struct scanner *scanner, struct scan_job *job, struct YR_SCAN
         scanner_skip(scanner, job, match_signatures(&scan, window, own));
     if (scanner->uses_entropy && window->fd >= 0 && entropy_is_packed(window))
         report(&scan, (struct record_sighting){SIGHTING_PACKED});
-    if (scanner->uses_entropy && job->replaces_document && entropy_is_noise(window_at(window, 0)))
+    if (scanner->uses_entropy && job->replaces_document &&
+        (entropy_is_noise(window_at(window, 0)) || entropy_is_blank(window_at(window, 0))))
         report(&scan, (struct record_sighting){SIGHTING_NOISE});
     bool wants_marks = job->origin != ORIGIN_EXECUTED && scanner->marks.count;
     for (uint64_t base = 0; wants_marks && base < window->size; base += window_step(window))
