@@ -47,6 +47,16 @@ static void open_storm(int count)
         close(open_file());
 }
 
+/* No name comes twice, so whatever is kept for each name grows. */
+static void miss_storm(int count)
+{
+    for (int i = 0; i < count; i++) {
+        auto_free char *name = text_format("missing/%d", i);
+        if (open(name, O_RDONLY | O_CLOEXEC) >= 0)
+            errx(1, "%s exists", name);
+    }
+}
+
 static void spawn_processes(int count)
 {
     char program[] = "/bin/true";
@@ -103,6 +113,7 @@ static const struct {
     void (*run)(int count);
 } workloads[] = {
     {"opens", open_storm},
+    {"misses", miss_storm},
     {"spawn", spawn_processes},
     {"threads", read_in_threads},
     {"compute", compute_on_every_core},
@@ -117,5 +128,5 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    errx(2, "usage: workload opens|spawn|threads|compute COUNT");
+    errx(2, "usage: workload opens|misses|spawn|threads|compute COUNT");
 }
