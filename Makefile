@@ -44,7 +44,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 all: $(BINARIES)
 
 # An archive gives each process only the objects, and so only the libraries, that it uses.
-$(BUILD)/bin/shadow-os: $(call objects,ui/cli ui/decode $(wildcard ui/*.c)) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-os: $(call objects,ui/cli ui/decode ui/trace $(wildcard ui/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-diff: $(call objects,ui/diff $(wildcard ui/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-tracer: $(call objects,tracer/sandbox $(wildcard tracer/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-gateway: $(call objects,tracer/gateway) $(BUILD)/shared.a

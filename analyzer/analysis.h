@@ -7,6 +7,7 @@
 #include "analyzer/report/audit.h"
 #include "shm/recording.h"
 #include "shm/rings.h"
+#include "workspace/workspace.h"
 
 struct analysis {
     const struct options *options;
@@ -18,12 +19,14 @@ struct analysis {
     struct outflow outflow;
     struct audit audit;
     struct recording *recording; /* or NULL */
+    struct ring printer;         /* the view ring of `trace`, if it has a header */
     bool has_asked_to_end;
 };
 
 /* Fill in the first three members. It takes over the policy. */
 int analysis_open(struct analysis *analysis, const char *run, struct error *error);
 
+void analysis_add(struct analysis *analysis, struct record *record);
 void analysis_drain(struct analysis *analysis, struct rings *rings);
 
 /* Once the run is over, and while the workspace is still there. */

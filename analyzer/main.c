@@ -1,6 +1,7 @@
 /* shadow-analyzer: turns one run's records into its summary and its report, and settles the
  * workspace. Its exit status is the run's. */
 #include "analyzer/analysis.h"
+#include "analyzer/replay.h"
 #include "analyzer/report/learned.h"
 #include "workspace/session.h"
 
@@ -24,9 +25,10 @@ static int open_job(struct job *job, struct error *error)
         policy_failing_verdict(options, &job->failing, error) < 0 ||
         rings_attach(&job->rings, option_descriptor(options->ring_fd),
                      option_descriptor(options->gateway_ring_fd), error) < 0 ||
-        workspace_join(&job->workspace, option_descriptor(options->workspace_fd), error) < 0)
+        (options->workspace_fd &&
+         workspace_join(&job->workspace, option_descriptor(options->workspace_fd), error) < 0))
         return -1;
-    return analysis_open(&job->analysis, job->workspace.name, error);
+    return analysis_open(&job->analysis, options->workspace_fd ? job->workspace.name : "", error);
 }
 
 /* One step's failure must not cost the user what the other steps would give. */
@@ -36,8 +38,7 @@ static void check(struct job *job, int result, const struct error *error)
         job->failed = error_report(error);
 }
 
-/* Returns whether the workspace is kept. */
-static bool settle(struct job *job)
+static void settle(struct job *job)
 {
     struct error error;
     struct changes changes = {0};
@@ -48,11 +49,15 @@ static bool settle(struct job *job)
           &error);
     job->analysis.model.damaged |= job->failed;
     analysis_add_changes(&job->analysis, &changes);
-    if (keep && !job->failed && judge_verdict(&job->analysis.model.judge) == VERDICT_DANGEROUS)
+    network_finish(&job->analysis.model);
+    if (!keep)
+        return;
+    auto_free char *stored = workspace_stored_path(&job->workspace, "");
+    analysis_add(
+        &job->analysis,
+        &(struct record){RECORD_KEPT, .kept = {bytes_of(job->workspace.name), bytes_of(stored)}});
+    if (!job->failed && judge_verdict(&job->analysis.model.judge) == VERDICT_DANGEROUS)
         check(job, session_mark_dangerous(&job->workspace, &error), &error);
-    if (job->analysis.recording)
-        check(job, recording_finish(job->analysis.recording, &error), &error);
-    return keep;
 }
 
 static void tell(struct job *job, const struct report *report)
@@ -65,7 +70,7 @@ static void tell(struct job *job, const struct report *report)
         check(job, report_write(job->options.report, report, &error), &error);
     if (has_run && !job->options.quiet)
         (job->options.testing ? report_text : report_summary)(stderr, report);
-    if (has_run && job->options.output && model_is_complete(model))
+    if (has_run && job->options.learning && model_is_complete(model))
         check(job, learned_write(model, &job->options, &error), &error);
 }
 
@@ -100,15 +105,23 @@ int main(int argc, char **argv)
         return error_report(&error);
     if (job.options.check_rules)
         return check_rules(operands, argv + argc - operands);
+    if (job.options.replay && !job.options.ring_fd)
+        return replay_run(&job.options);
     if (open_job(&job, &error) < 0)
         return error_report(&error);
 
     analysis_drain(&job.analysis, &job.rings);
-    bool keep = settle(&job);
+    if (job.options.workspace_fd) {
+        settle(&job);
+    } else {
+        analysis_scan_changes(&job.analysis, NULL, NULL);
+        network_finish(model);
+    }
+    if (job.analysis.recording)
+        check(&job, recording_finish(job.analysis.recording, &error), &error);
     struct judgement judgement = judge_conclude(&model->judge);
     struct report report = {model, job.analysis.policy,
-                            model_is_complete(model) ? &judgement : NULL,
-                            keep ? &job.workspace : NULL};
+                            model_is_complete(model) ? &judgement : NULL};
     tell(&job, &report);
     int status = exit_status(&job, report.judgement);
     free(judgement.items);

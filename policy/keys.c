@@ -31,17 +31,19 @@ struct key {
     int64_t least, most;
     const char *const *choices;
     bool is_live; /* a reload changes it */
+    bool is_for_report;
     bool takes_null;
     bool adds_up; /* a later file lengthens the list, so that it cannot lift a ban by accident */
 };
 
 #define LIVE .is_live = true
+#define REPORTED .is_for_report = true
 #define AT(member) offsetof(struct policy, member)
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 static const struct key keys[] = {
-    {"features.yara", KEY_BOOLEAN, AT(uses_yara)},
-    {"features.entropy", KEY_BOOLEAN, AT(uses_entropy)},
+    {"features.yara", KEY_BOOLEAN, AT(uses_yara), REPORTED},
+    {"features.entropy", KEY_BOOLEAN, AT(uses_entropy), REPORTED},
     {"features.honeypots", KEY_BOOLEAN, AT(uses_decoys)},
     {"engine.watch", KEY_CHOICE, AT(watch), CHOICES("security", "all")},
     {"engine.timeout_s", KEY_SECONDS, AT(timeout), 0, 1000000000},
@@ -54,15 +56,16 @@ static const struct key keys[] = {
     {"security.allow_signals", KEY_BOOLEAN, AT(allow_signals), LIVE},
     {"security.on_violation", KEY_CHOICE, AT(on_violation), CHOICES("deny", "kill", "log", "ask"),
      LIVE},
-    {"security.thresholds.notable", KEY_INTEGER, AT(thresholds[VERDICT_NOTABLE]), 1, 1000, LIVE},
+    {"security.thresholds.notable", KEY_INTEGER, AT(thresholds[VERDICT_NOTABLE]), 1, 1000, LIVE,
+     REPORTED},
     {"security.thresholds.suspicious", KEY_INTEGER, AT(thresholds[VERDICT_SUSPICIOUS]), 1, 1000,
-     LIVE},
-    {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000,
-     LIVE},
+     LIVE, REPORTED},
+    {"security.thresholds.dangerous", KEY_INTEGER, AT(thresholds[VERDICT_DANGEROUS]), 1, 1000, LIVE,
+     REPORTED},
     {"security.kill_at_score", KEY_INTEGER, AT(kill_at_score), 1, 100, LIVE, .takes_null = true},
     {"security.yara_rules", KEY_PATHS, AT(yara_rules)},
-    {"security.rules", KEY_RULES, AT(rules), LIVE},
-    {"security.ignore_rules", KEY_NAMES, AT(ignore_rules), LIVE},
+    {"security.rules", KEY_RULES, AT(rules), LIVE, REPORTED},
+    {"security.ignore_rules", KEY_NAMES, AT(ignore_rules), LIVE, REPORTED},
     {"vfs.root_dir", KEY_PATH, AT(root_directory)},
     {"vfs.cow_dir", KEY_PATH, AT(state_directory), .takes_null = true},
     {"vfs.read", KEY_PATHS, AT(read)},
@@ -78,9 +81,9 @@ static const struct key keys[] = {
     {"monitor.max_disk_mb", KEY_INTEGER, AT(max_disk_mb), 0, INT32_MAX, LIVE},
     {"monitor.audit_log_path", KEY_PATH, AT(audit_log), .takes_null = true},
     {"test.network_mode", KEY_CHOICE, AT(test_network_mode), .choices = network_mode_names, LIVE},
-    {"test.min_cores", KEY_INTEGER, AT(min_cores), 0, INT32_MAX},
-    {"test.min_memory_mb", KEY_INTEGER, AT(min_memory_mb), 0, INT32_MAX},
-    {"test.require_virtualization", KEY_BOOLEAN, AT(requires_virtualization)},
+    {"test.min_cores", KEY_INTEGER, AT(min_cores), 0, INT32_MAX, REPORTED},
+    {"test.min_memory_mb", KEY_INTEGER, AT(min_memory_mb), 0, INT32_MAX, REPORTED},
+    {"test.require_virtualization", KEY_BOOLEAN, AT(requires_virtualization), REPORTED},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
 };
 
@@ -176,7 +179,7 @@ static int expand_path(const char *text, char **path, struct error *error)
     return *path ? 0 : error_errno(error, "%s: no working directory", text);
 }
 
-static int add_syscalls(struct syscall_set *set, const char *name, struct error *error)
+int syscall_set_add(struct syscall_set *set, const char *name, struct error *error)
 {
     unsigned class = syscall_find_class(name);
     for (int number = 0; class && number < SYSCALL_LIMIT; number++)
@@ -199,7 +202,7 @@ static int add_syscalls(struct syscall_set *set, const char *name, struct error 
 static int add_item(const struct key *key, void *member, const char *text, struct error *error)
 {
     if (key->type == KEY_SYSCALLS)
-        return add_syscalls(member, text, error);
+        return syscall_set_add(member, text, error);
     if (key->type == KEY_HOSTS) {
         CLEANUP(hosts_free) struct hosts trial = {0};
         strings_add(member, text);
@@ -331,10 +334,12 @@ static json_t *key_get(const struct key *key, const struct policy *policy)
     return json_from_strings(member);
 }
 
-json_t *keys_to_json(const struct policy *policy)
+static json_t *to_json(const struct policy *policy, bool only_for_report)
 {
     json_t *document = json_object();
     for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        if (only_for_report && !key->is_for_report)
+            continue;
         auto_free char *name = text_copy(key->name);
         json_t *section = document;
         for (char *rest = name; strchr(rest, '.');) {
@@ -346,6 +351,16 @@ json_t *keys_to_json(const struct policy *policy)
         json_object_set_new(section, last_part(key->name), key_get(key, policy));
     }
     return document;
+}
+
+json_t *keys_to_json(const struct policy *policy)
+{
+    return to_json(policy, false);
+}
+
+json_t *keys_for_report(const struct policy *policy)
+{
+    return to_json(policy, true);
 }
 
 void keys_carry_over(const struct policy *old, struct policy *fresh, struct strings *changed,

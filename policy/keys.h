@@ -26,8 +26,14 @@ int key_set_from_text(const struct key *key, struct policy *policy, const char *
 /* The position of a word in a list that ends in NULL. The error names the choices. */
 int key_choose(const char *const *choices, const char *word, struct error *error);
 
+/* Adds a call by its name or number, or a class. */
+int syscall_set_add(struct syscall_set *set, const char *name, struct error *error);
+
 /* Every key, as a policy file would have it. */
 json_t *keys_to_json(const struct policy *policy);
+
+/* Just those that a report depends on, for a recording. */
+json_t *keys_for_report(const struct policy *policy);
 
 /* For a reload: names the keys that differ. One that cannot change during a run goes in `later`,
  * and gets its old value back. */

@@ -26,18 +26,21 @@ struct option_info {
 
 #define FLAG(member) OPTION_FLAG, offsetof(struct options, member), NULL, NULL
 #define TEXT(member, value) OPTION_TEXT, offsetof(struct options, member), NULL, value
+#define COUNTED OPTION_REPEATED, 0, NULL, NULL
 #define REPEATED(value) OPTION_REPEATED, 0, NULL, value
 #define POLICY_FILE OPTION_POLICY_FILE, 0, NULL, "FILE"
 #define POLICY(key, value) OPTION_POLICY, 0, key, value
 
-#define ANALYZED (SCOPE_RUN | SCOPE_TEST | SCOPE_LEARN)
+#define ANALYZED (SCOPE_RUN | SCOPE_TEST | SCOPE_LEARN | SCOPE_TRACE)
+#define UNCONFINED (SCOPE_BARE | SCOPE_ATTACH)
+#define PRINTS (SCOPE_TRACE | UNCONFINED | SCOPE_REPLAY_TRACE)
 #define RUNS (ANALYZED | SCOPE_TRACER)
 #define ON_POLICY (RUNS | SCOPE_SHOW_CONFIG)
 #define ON_WORKSPACE (SCOPE_DIFF | SCOPE_COMMIT | SCOPE_DISCARD | SCOPE_SNAPSHOT | SCOPE_RESTORE)
 
 // clang-format off
 static const struct option_info table[] = {
-    {"headless", 0, ANALYZED, FLAG(headless), "give the program the terminal, or the pipes"},
+    {"headless", 0, ANALYZED | PRINTS | SCOPE_REPLAY, FLAG(headless), "give the program the terminal, or the pipes"},
     {"config", 0, SCOPE_ANY, POLICY_FILE, "a policy; repeatable, later files on top"},
     {"workspace", 'w', RUNS | ON_WORKSPACE, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
@@ -51,20 +54,34 @@ static const struct option_info table[] = {
     {"reveal", 0, ON_POLICY, POLICY("vfs.reveal", "PATH"), "show the program a real secret"},
     {"share", 0, ON_POLICY, POLICY("vfs.share", "PATH"), "let the program write to the real files there"},
     {"keep-env", 0, ON_POLICY, POLICY("runtime.keep_env", "NAME"), "keep a secret variable"},
-    {"watch", 0, ON_POLICY, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
-    {"timeout", 0, ON_POLICY, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
+    {"watch", 0, ON_POLICY | UNCONFINED, POLICY("engine.watch", "security|all"), "which syscalls are recorded"},
+    {"timeout", 0, ON_POLICY | UNCONFINED, POLICY("engine.timeout_s", "SECONDS"), "end the run after this long"},
     {"yara", 0, ANALYZED | SCOPE_SHOW_CONFIG, POLICY("security.yara_rules", "PATH"),
      "more YARA rules: a file or a folder"},
-    {"record", 0, RUNS, TEXT(record, "FILE"), "write a recording"},
-    {"report", 0, ANALYZED, TEXT(report, "FILE"), "write the report: *.json, *.html, or else text"},
+    {"record", 0, RUNS | UNCONFINED, TEXT(record, "FILE"), "write a recording"},
+    {"report", 0, ANALYZED | UNCONFINED | SCOPE_REPLAY, TEXT(report, "FILE"), "write the report: *.json, *.html, or else text"},
     {"pcap", 0, RUNS, TEXT(pcap, "FILE"), "write the packets"},
-    {"fail-on", 0, SCOPE_TEST, TEXT(fail_on, "VERDICT"),
+    {"replay", 0, SCOPE_RUN, TEXT(replay, "FILE"), "show this recording first"},
+    {"fail-on", 0, SCOPE_TEST | SCOPE_REPLAY, TEXT(fail_on, "VERDICT"),
      "test: exit with 1 from this verdict up (suspicious)"},
-    {"output", 'o', SCOPE_LEARN, TEXT(output, "FILE"), "learn: the policy to write, or to widen"},
+    {"output", 'o', SCOPE_LEARN | PRINTS, TEXT(output, "FILE"),
+     "where the trace goes; learn: the policy to write or widen"},
     {"format", 0, SCOPE_LEARN, TEXT(format, "json|txt|oci"), "learn: its format"},
-    {"quiet", 'q', RUNS, FLAG(quiet), "no closing summary"},
+    {"no-sandbox", 0, SCOPE_TRACE | SCOPE_BARE, FLAG(no_sandbox), "trace: confine nothing"},
+    {"trace", 0, SCOPE_REPLAY_TRACE, FLAG(trace), "replay: print the syscalls"},
+    {"calls", 'e', PRINTS, REPEATED("LIST"), "trace: only these calls or classes; ! turns it round"},
+    {"failed", 'Z', PRINTS, FLAG(failed), "trace: only calls that failed"},
+    {"path", 'P', PRINTS, REPEATED("PATH"), "trace: only calls on this path"},
+    {"counts", 'c', PRINTS, FLAG(counts), "trace: a table of counts in place of the calls"},
+    {"timestamps", 't', PRINTS, COUNTED, "trace: the time of day; twice, with microseconds"},
+    {"durations", 'T', PRINTS, FLAG(durations), "trace: how long each call took"},
+    {"string-limit", 's', PRINTS, TEXT(string_limit, "N"), "trace: how much of a string to show (32)"},
+    {"all-targets", 'y', PRINTS, FLAG(all_targets), "trace: show where every descriptor leads"},
+    {"no-targets", 0, PRINTS, FLAG(no_targets), "trace: show descriptors as bare numbers"},
+    {"follow", 'f', PRINTS, COUNTED, "trace: follow children, as it always does"},
+    {"quiet", 'q', RUNS | PRINTS | SCOPE_REPLAY, FLAG(quiet), "no closing summary"},
     {"stat", 0, SCOPE_DIFF, FLAG(stat), "diff: one line for each change"},
-    {"json", 0, SCOPE_DIFF | SCOPE_LIST, FLAG(json), "diff, list: print JSON"},
+    {"json", 0, SCOPE_DIFF | SCOPE_LIST | PRINTS, FLAG(json), "diff, list, trace: print JSON"},
     {"dry-run", 0, SCOPE_COMMIT, FLAG(dry_run), "commit: print the plan, and change nothing"},
     {"interactive", 'i', SCOPE_COMMIT, FLAG(interactive), "commit: ask about each change"},
     {"force", 0, SCOPE_COMMIT | SCOPE_UNDO | SCOPE_SNAPSHOT, FLAG(force),
@@ -78,6 +95,9 @@ static const struct option_info table[] = {
     {"control-fd", 0, 0, TEXT(control_fd, "FD")},
     {"check-rules", 0, 0, FLAG(check_rules)},
     {"workspace-fd", 0, 0, TEXT(workspace_fd, "FD")},
+    {"view-fd", 0, 0, TEXT(view_fd, "FD")},
+    {"attach", 0, 0, TEXT(attach, "PID")},
+    {"learning", 0, 0, FLAG(learning)},
     {"testing", 0, 0, FLAG(testing)},
 };
 // clang-format on
@@ -183,6 +203,14 @@ const char *options_find(const struct options *options, const char *name, size_t
     return NULL;
 }
 
+size_t options_count(const struct options *options, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < options->count; i++)
+        count += text_equal(options->items[i].info->name, name);
+    return count;
+}
+
 const char *option_name(const struct option_use *use)
 {
     return use->info->name;
@@ -204,12 +232,13 @@ int option_descriptor(const char *value)
     return fd ? fd : -1;
 }
 
-void options_hand_on(const struct options *options, struct strings *argv)
+void options_hand_on(const struct options *options, enum scope scope, struct strings *argv)
 {
     for (size_t i = 0; i < options->count; i++) {
         const struct option_use *use = &options->items[i];
-        strings_take(argv, use->value ? text_format("--%s=%s", use->info->name, use->value)
-                                      : text_format("--%s", use->info->name));
+        if (use->info->scope & scope)
+            strings_take(argv, use->value ? text_format("--%s=%s", use->info->name, use->value)
+                                          : text_format("--%s", use->info->name));
     }
 }
 

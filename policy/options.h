@@ -24,7 +24,13 @@ enum scope {
     SCOPE_LEARN = 1 << 11,
     SCOPE_SHOW_CONFIG = 1 << 12,
     SCOPE_VALIDATE_CONFIG = 1 << 13,
-    SCOPE_ANY = (1 << 16) - 1,
+    SCOPE_TRACE = 1 << 14,
+    SCOPE_BARE = 1 << 15, /* trace --no-sandbox */
+    SCOPE_ATTACH = 1 << 16,
+    SCOPE_REPLAY = 1 << 17,
+    SCOPE_REPLAY_TRACE = 1 << 18,
+    SCOPE_WATCH = 1 << 19,
+    SCOPE_ANY = (1 << 20) - 1,
 };
 
 struct option_info;
@@ -44,14 +50,16 @@ struct options {
     const char *report;
     const char *pcap;
     const char *fail_on;
-    const char *output, *format; /* learn's */
+    const char *output, *format, *string_limit, *replay;
+    bool no_sandbox, trace, counts, failed, durations, all_targets, no_targets;
     bool headless, remove, quiet, help, version;
     bool stat, json, all, dry_run, force, interactive;
 
     /* Set by shadow-os for the processes that it starts. */
     const char *ring_fd, *gateway_ring_fd;
-    const char *workspace_fd, *control_fd;
-    bool testing, check_rules;
+    const char *workspace_fd, *control_fd, *view_fd;
+    const char *attach;
+    bool learning, testing, check_rules;
 };
 
 /* Reads options up to the first word that is not one, and moves `*argv` there. */
@@ -64,6 +72,14 @@ int options_check(const struct options *options, enum scope scope, const char *c
 /* The value with which an option was given for the `nth` time, from 0; or NULL. */
 const char *options_find(const struct options *options, const char *name, size_t nth);
 
+size_t options_count(const struct options *options, const char *name);
+
+/* Whether a run is for `trace` or `attach`. */
+static inline bool options_trace(const struct options *options)
+{
+    return options->trace || options->attach;
+}
+
 const char *option_name(const struct option_use *use);
 
 bool option_is_policy_file(const struct option_use *use);
@@ -74,8 +90,8 @@ const char *option_policy_key(const struct option_use *use);
 /* The descriptor that one of shadow-os's own options names, or -1. */
 int option_descriptor(const char *value);
 
-/* Adds the options to another process's command line. */
-void options_hand_on(const struct options *options, struct strings *argv);
+/* Adds those that are for some commands to another process's command line. */
+void options_hand_on(const struct options *options, enum scope scope, struct strings *argv);
 
 void options_print_help(FILE *stream, enum scope scope);
 void options_free(struct options *options);

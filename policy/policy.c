@@ -184,8 +184,20 @@ int policy_load(const struct options *options, struct policy **policy, struct er
         return -1;
     for (size_t i = 0; i < fresh->allow.count; i++)
         hosts_add(&fresh->hosts, fresh->allow.items[i], error);
-    if (options->output)
-        fresh->watch = WATCH_ALL; /* `learn` has to see every call */
+    if (options->learning || (options_trace(options) && !options_find(options, "calls", 0)))
+        fresh->watch = WATCH_ALL;
+    *policy = take_pointer(&fresh);
+    return 0;
+}
+
+int policy_load_recorded(const char *text, const struct options *options, struct policy **policy,
+                         struct error *error)
+{
+    auto_policy struct policy *fresh = new_policy();
+    if (load_json(fresh, "the recorded policy", text, error) < 0 ||
+        (options_find(options, "config", 0) &&
+         (load_files(fresh, options, error) < 0 || check(fresh, error) < 0)))
+        return -1;
     *policy = take_pointer(&fresh);
     return 0;
 }

@@ -82,6 +82,10 @@ struct policy {
 
 int policy_load(const struct options *options, struct policy **policy, struct error *error);
 
+/* The defaults, the text from a recording, and the files that --config names. */
+int policy_load_recorded(const char *text, const struct options *options, struct policy **policy,
+                         struct error *error);
+
 /* The defaults and one file. */
 int policy_load_one(const char *path, struct policy **policy, struct error *error);
 

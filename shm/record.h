@@ -65,6 +65,8 @@ enum place_kind {
     PLACE_DECOY,   /* a path, or $NAME */
 };
 
+#define PLACE_HOST_NETWORK "host" /* the mode of a run without the sandbox */
+
 /* Something that is not inside as it is outside. */
 struct record_place {
     int64_t kind;
@@ -322,3 +324,12 @@ int64_t record_open_flags(const struct record_syscall *call);
 
 /* Whether a call writes to what its paths name, or would have. */
 bool record_writes(const struct record_syscall *call);
+
+static inline bool record_has_failed(const struct record_syscall *call)
+{
+    enum {
+        LARGEST_ERRNO = 4095
+    };
+    return call->result < 0 && call->result >= -LARGEST_ERRNO &&
+           !(call->flags & SYSCALL_UNFINISHED);
+}

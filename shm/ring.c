@@ -186,6 +186,11 @@ void *ring_reserve(struct ring *ring, size_t capacity)
     return slot->record;
 }
 
+void ring_wait_until_read(struct ring *ring)
+{
+    wait_for_room(ring, atomic_load(&ring->header->reserved) + ring->size);
+}
+
 void ring_publish(void *record, size_t length)
 {
     struct slot *slot = (struct slot *)record - 1;

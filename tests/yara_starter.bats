@@ -168,3 +168,10 @@ assert_caught() {
     write_samples
     assert_rules
 }
+
+@test "a table with a million words that a rule looks for is scanned to its end" {
+    mkdir "$SAMPLES"
+    awk 'BEGIN { while (rows++ < 1100000) print "bitcoin,hidden" }' >"$SAMPLES/prices.csv"
+    write_samples
+    assert_report '.findings' '[]'
+}

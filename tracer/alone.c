@@ -18,10 +18,8 @@ struct alone {
     char last_broken[256]; /* the rule, and by what */
 };
 
-static void note_rule(struct alone *alone, const void *packed, size_t length)
+static void note_rule(struct alone *alone, struct record record)
 {
-    struct record record;
-    record_unpack(packed, length, &record);
     if (record.type == RECORD_FLOW && record.flow.action == FLOW_BLOCKED)
         snprintf(alone->last_broken, sizeof alone->last_broken, "%.*s (network.allow)",
                  (int)record.flow.wanted.size, record.flow.wanted.data);
@@ -39,11 +37,16 @@ static void *drain_ring(void *argument)
     struct alone *alone = argument;
     do {
         size_t length;
+        struct record record;
         for (const void *packed; (packed = rings_next(&alone->rings, &length));) {
+            if (record_unpack(packed, length, &record) < 0)
+                continue;
             if (alone->recording)
-                recording_add(alone->recording, packed, length);
-            note_rule(alone, packed, length);
+                recording_add(alone->recording, &record);
+            note_rule(alone, record);
         }
+        if (alone->recording)
+            recording_flush(alone->recording);
     } while (rings_wait(&alone->rings, SECOND));
     return NULL;
 }
@@ -82,7 +85,7 @@ static int settle(struct alone *alone, const struct options *options, const stru
         return -1;
     for (size_t i = 0; alone->recording && i < changes.count; i++) {
         struct record record = change_to_record(&changes.items[i]);
-        recording_add_record(alone->recording, &record);
+        recording_add(alone->recording, &record);
     }
 
     if (!options->quiet)

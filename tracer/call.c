@@ -22,6 +22,7 @@ void call_resume(const struct lane *lane, const struct task *task, int signal)
 static void send_call(struct lane *lane, struct task *task)
 {
     task->in_syscall = false;
+    details_on_exit(lane, task);
     events_send(lane->events, &task->capture.record, task->entered_at);
 }
 
@@ -49,13 +50,18 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
 {
     const struct policy *policy = policy_read_begin();
     struct ruling ruling = {0};
-    task->in_syscall = !only_if_forbidden || policy->watch == WATCH_ALL ||
-                       ruling_may_object(policy, entry->number);
+    const struct blueprint *blueprint = lane->sandbox->blueprint;
+    task->in_syscall = !only_if_forbidden ||
+                       (blueprint->wants_details && blueprint->tracing.chosen.is_given &&
+                        tracing_chooses(&blueprint->tracing, entry->number)) ||
+                       policy->watch == WATCH_ALL || ruling_may_object(policy, entry->number);
     task->entered_at = clock_now();
     if (task->in_syscall) {
         capture_entry(&task->capture, &lane->procfs, &task->ids, entry,
-                      policy->watch == WATCH_ALL || !denied_is_empty(&policy->denied));
-        if (lane->started)
+                      policy->watch == WATCH_ALL || blueprint->wants_details ||
+                          !denied_is_empty(&policy->denied));
+        details_on_entry(lane, task);
+        if (lane->started && !blueprint->is_bare)
             ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
         lease_on_entry(&lane->leases, task, task->entered_at);
     }
@@ -80,6 +86,11 @@ void call_on_trap(struct lane *lane, struct task *task)
     struct syscall_entry entry;
     if (!tracee_syscall_entry(task->ids.tid, &entry))
         return;
+    /* Without a filter of ours, this stop is for one of the program's own. */
+    if (lane->is_stepping && lane->sandbox->blueprint->is_bare) {
+        call_resume(lane, task, 0);
+        return;
+    }
     /* A call that we have skipped still goes through the filter, as number -1. */
     bool was_skipped = task->is_skipping && entry.number == -1;
     task->is_skipping = false;
@@ -96,12 +107,15 @@ void call_on_trap(struct lane *lane, struct task *task)
 static void on_result(struct lane *lane, struct task *task, int64_t result)
 {
     struct record_syscall *call = &task->capture.record.syscall;
-    if (syscall_renames(call->number) && renaming_on_result(&lane->renaming, task, result)) {
+    bool is_bare = lane->sandbox->blueprint->is_bare;
+    if (!is_bare && syscall_renames(call->number) &&
+        renaming_on_result(&lane->renaming, task, result)) {
         task->in_syscall = false;
         tracee_repeat_syscall(task->ids.tid, call->number);
         return;
     }
-    capture_result(&task->capture, &lane->procfs, &task->ids, owners_result(call, result));
+    capture_result(&task->capture, &lane->procfs, &task->ids,
+                   is_bare ? result : owners_result(call, result));
     struct ruling ruling = enforce_at_exit(&lane->enforcer, policy_read_begin(), task);
     policy_read_end();
     if (ruling.rule)
@@ -120,8 +134,11 @@ static void on_entry(struct lane *lane, struct task *task, const struct syscall_
 {
     if (sockets_are_followed(&task->sockets))
         sockets_on_entry(lane, task, entry);
-    if (lane->is_stepping && !entry->foreign && syscall_describe(entry->number)->name &&
-        !lane->sandbox->trapped.has[entry->number])
+    if (!lane->is_stepping || (!lane->started && !syscall_executes(entry->number)))
+        return;
+    if (lane->sandbox->blueprint->is_bare ||
+        (!entry->foreign && syscall_describe(entry->number)->name &&
+         !lane->sandbox->trapped.has[entry->number]))
         task->is_skipping = begin_call(lane, task, entry, true);
 }
 
@@ -134,7 +151,7 @@ void call_on_stop(struct lane *lane, struct task *task)
         restart_on_syscall(task);
     if (task->in_syscall && tracee_syscall_result(task->ids.tid, &result))
         on_result(lane, task, result);
-    else if (lane->started && tracee_syscall_entry(task->ids.tid, &entry))
+    else if (tracee_syscall_entry(task->ids.tid, &entry))
         on_entry(lane, task, &entry);
     call_resume(lane, task, 0);
 }

@@ -8,6 +8,8 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "tracer/resolve.h"
 
 static char *free_space(struct capture *capture)
@@ -113,11 +115,35 @@ static void copy_real_path(struct capture *capture, const struct procfs *procfs)
         keep(capture, resolve_path(procfs->root, call->paths, true, free_space(capture)));
 }
 
+/* If the file that could not be found is there, what is missing is its interpreter. */
+static void copy_interpreter(struct capture *capture, const struct procfs *procfs)
+{
+    enum {
+        LINE_LIMIT = 128
+    };
+    struct record_syscall *call = &capture->record.syscall;
+    char real[PATH_MAX], *line = free_space(capture);
+    struct stat status;
+    auto_close int handle = resolve_path(procfs->root, call->paths, true, real)
+                                ? file_open_without_links(procfs->root, path_relative(real), O_PATH)
+                                : -1;
+    if (handle < 0 || fstat(handle, &status) < 0 || !S_ISREG(status.st_mode) ||
+        file_read_start(AT_FDCWD, path_of_fd(handle).text, line, LINE_LIMIT) < 0)
+        return;
+    size_t start = strspn(line, "#! \t");
+    call->data =
+        text_starts_with(line, "#!")
+            ? (struct bytes){keep(capture, LINE_LIMIT).data + start, strcspn(line + start, " \t\n")}
+            : bytes_of("its dynamic loader");
+}
+
 void capture_result(struct capture *capture, struct procfs *procfs, const struct task_ids *ids,
                     int64_t result)
 {
     struct record_syscall *call = &capture->record.syscall;
     call->result = result;
+    if (result == -ENOENT && syscall_executes(call->number) && !(call->flags & SYSCALL_FOREIGN))
+        copy_interpreter(capture, procfs);
     if ((call->flags & SYSCALL_FOREIGN) || !syscall_opens(call->number) || call->opened.size)
         return;
     if (result >= 0)

@@ -60,7 +60,9 @@ static void send_places(struct events *events, const struct blueprint *blueprint
         auto_free char *name = text_format("$%s", entry->key);
         send_decoy(events, name, entry->value);
     }
-    send_place(events, PLACE_NETWORK, network_mode_names[blueprint->network.mode],
+    send_place(events, PLACE_NETWORK,
+               blueprint->is_bare ? PLACE_HOST_NETWORK
+                                  : network_mode_names[blueprint->network.mode],
                blueprint->network.lack.message, NULL);
     for (size_t i = 0; i < blueprint->shares.count; i++)
         send_place(events, PLACE_SHARED, blueprint->shares.items[i], NULL, NULL);

@@ -41,8 +41,8 @@ static bool offer(struct executed *executed, int handle, const char *path, pid_t
     return is_new;
 }
 
-static int open_script(const struct procfs *procfs, const char *exe, struct bytes arguments,
-                       const char *directory)
+static int open_script(struct procfs *procfs, const struct task_ids *ids, const char *exe,
+                       struct bytes arguments, const char *directory)
 {
     auto_strings struct strings argv = {0};
     bytes_split(bytes_take(&arguments, PATH_MAX), &argv);
@@ -50,6 +50,10 @@ static int open_script(const struct procfs *procfs, const char *exe, struct byte
     if (script.source != SCRIPT_FILE)
         return -1;
     auto_free char *path = path_join(script.name[0] == '/' ? "/" : directory, script.name);
+    auto_free char *parent = path_parent(path);
+    if (text_equal(parent, "/dev/fd") ||
+        (text_starts_with(parent, "/proc/") && text_ends_with(parent, "/fd")))
+        return procfs_borrow_descriptor(procfs, ids, (int)strtol(path_name(path), NULL, 10));
     struct open_how how = {O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT};
     return (int)syscall(SYS_openat2, procfs->root, path, &how, sizeof how);
 }
@@ -105,10 +109,11 @@ void executed_report(struct executed *executed, struct events *events, struct pr
         exec->flags |= EXEC_ON_NETWORK;
 
     auto_close int program = procfs_open_executable(ids->tid);
-    auto_close int source = open_script(procfs, exe, exec->argv, directory);
+    auto_close int source = open_script(procfs, ids, exe, exec->argv, directory);
     bool is_new = offer(executed, program, exe, ids->inner_pid);
     if (source >= 0 &&
-        file_read_link(AT_FDCWD, path_of_fd(source).text, script, sizeof script) > 0) {
+        file_read_link(AT_FDCWD, path_of_fd(source).text, script, sizeof script) > 0 &&
+        script[0] == '/') {
         exec->script = bytes_of(script);
         is_new |= offer(executed, source, script, ids->inner_pid);
     }

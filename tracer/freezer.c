@@ -10,8 +10,7 @@
 int freezer_open(struct freezer *freezer, const struct workspace *workspace, struct error *error)
 {
     struct sockaddr_un address = workspace_freezer_address(workspace);
-    *freezer = (struct freezer){socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0),
-                                pthread_self()};
+    freezer->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (bind(freezer->listener, (struct sockaddr *)&address, sizeof address) < 0 ||
         listen(freezer->listener, SOMAXCONN) < 0)
         return error_errno(error, "cannot make a socket in %s", workspace->path);

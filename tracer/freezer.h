@@ -13,7 +13,6 @@ struct freezer {
     _Atomic bool is_wanted;
 };
 
-/* On the lane's thread. */
 int freezer_open(struct freezer *freezer, const struct workspace *workspace, struct error *error);
 
 /* On the thread that has seen the listener become readable. */

@@ -41,13 +41,16 @@ static void check_process_limit(struct lane *lane)
 
 /* A child's first stop can come before its parent's clone event, or after the parent has exited, so
  * whichever of the two we see first brings the child in. */
-static struct task *find_or_admit(struct lane *lane, pid_t tid)
+struct task *lane_admit(struct lane *lane, pid_t tid)
 {
     struct task *task = tasks_find(&lane->tasks, tid);
     struct task_ids ids;
     pid_t parent_pid;
     if (task || !procfs_identify(tid, &ids, &parent_pid))
         return task;
+    bool is_bare = lane->sandbox->blueprint->is_bare;
+    if (is_bare)
+        ids = (struct task_ids){ids.tid, ids.pid, ids.tid, ids.pid};
     if (ids.tid == ids.pid) {
         const struct task *parent = tasks_find(&lane->tasks, parent_pid);
         struct record record = {RECORD_SPAWN,
@@ -55,7 +58,9 @@ static struct task *find_or_admit(struct lane *lane, pid_t tid)
         events_send(lane->events, &record, clock_now());
     }
     task = tasks_add(&lane->tasks, &ids);
-    check_process_limit(lane);
+    details_on_thread(lane, task, false, 0);
+    if (!is_bare)
+        check_process_limit(lane);
     return task;
 }
 
@@ -63,7 +68,7 @@ static struct task *find_or_admit(struct lane *lane, pid_t tid)
 static void on_clone(struct lane *lane, struct task *task)
 {
     pid_t tid = tracee_event_task(task->ids.tid);
-    const struct task *child = tid < 0 ? NULL : find_or_admit(lane, tid);
+    const struct task *child = tid < 0 ? NULL : lane_admit(lane, tid);
     if (child && task->in_syscall)
         call_finish(lane, task, child->ids.inner_tid);
     call_resume(lane, task, 0);
@@ -71,7 +76,7 @@ static void on_clone(struct lane *lane, struct task *task)
 
 static void remove_task(struct lane *lane, struct task *task)
 {
-    call_abandon(lane, task);
+    arguments_forget(&lane->details.arguments, task->ids.tid);
     lease_forget(&lane->leases, task);
     procfs_forget(&lane->procfs, task->ids.tid);
     tasks_remove(&lane->tasks, task);
@@ -83,6 +88,8 @@ static void on_exec(struct lane *lane, struct task *leader)
 {
     struct task *task = tasks_find(&lane->tasks, tracee_event_task(leader->ids.tid));
     if (task && task != leader) {
+        call_abandon(lane, leader);
+        details_on_thread(lane, task, true, 0);
         remove_task(lane, leader);
         procfs_forget(&lane->procfs, task->ids.tid);
         tasks_promote(&lane->tasks, task);
@@ -92,6 +99,7 @@ static void on_exec(struct lane *lane, struct task *leader)
     lane->started = true;
     if (task->in_syscall)
         call_finish(lane, task, 0);
+    arguments_forget(&lane->details.arguments, task->ids.pid);
     executed_report(&lane->executed, lane->events, &lane->procfs, &task->ids);
     call_resume(lane, task, 0);
 }
@@ -99,18 +107,23 @@ static void on_exec(struct lane *lane, struct task *leader)
 static void on_gone(struct lane *lane, struct task *task, int status)
 {
     struct task_ids ids = task->ids;
+    call_abandon(lane, task);
+    if (lane->started)
+        details_on_thread(lane, task, true, status);
     remove_task(lane, task);
     if (ids.tid != ids.pid)
         return;
     /* A leader is reported after all its threads, so this is the end of the process. */
     bool ended_by_us = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
+                       !lane->sandbox->blueprint->is_bare &&
                        (lane->first_has_exited || lane->sandbox->end_reason != END_EXITED);
     struct record record = {RECORD_EXIT, .exit = {ids.inner_pid, status, ended_by_us}};
     events_send(lane->events, &record, clock_now());
     if (ids.pid == lane->sandbox->first && !lane->first_has_exited) {
         lane->first_has_exited = true;
         lane->first_status = status;
-        lane->end_reason = lane->sandbox->end_reason;
+        if (!lane->is_leaving)
+            lane->end_reason = lane->sandbox->end_reason;
     } else {
         lane->stragglers += ended_by_us;
     }
@@ -130,13 +143,13 @@ static void dispatch(struct lane *lane, struct report report)
 {
     enum stop stop = stop_classify(report.status);
     struct task *task =
-        stop == STOP_GONE ? tasks_find(&lane->tasks, report.tid) : find_or_admit(lane, report.tid);
+        stop == STOP_GONE ? tasks_find(&lane->tasks, report.tid) : lane_admit(lane, report.tid);
     if (!task) {
         if (report.tid == lane->sandbox->init)
             lane->sandbox->init = -1;
         else if (stop == STOP_GONE && uplink_reaped(lane->uplink, report.tid, report.status))
             sandbox_end(lane->sandbox, END_POLICY); /* its status tells whether that is why */
-        else if (stop != STOP_GONE)
+        else if (stop != STOP_GONE && !lane->is_attached)
             kill(report.tid, SIGKILL); /* what cannot be named cannot be watched */
         return;
     }
@@ -160,12 +173,14 @@ static void dispatch(struct lane *lane, struct report report)
         on_exec(lane, task);
         break;
     case STOP_GROUP:
+        details_on_signal(lane, task, WSTOPSIG(report.status), true);
         tracee_listen(task->ids.tid);
         break;
     case STOP_WAKING:
         call_resume(lane, task, 0);
         break;
     case STOP_SIGNAL:
+        details_on_signal(lane, task, WSTOPSIG(report.status), false);
         if (WSTOPSIG(report.status) == SIGXFSZ)
             on_file_too_long(lane, task);
         restart_on_signal(task, WSTOPSIG(report.status));
@@ -201,6 +216,7 @@ static size_t collect(struct lane *lane, struct report *batch)
         struct report report;
         report.tid =
             wait_for_task(lane, &report.status, __WALL | (count ? WNOHANG : 0), counts_cpu_time);
+        lane->is_leaving |= report.tid < 0 && errno == ECHILD && lane->sandbox->blueprint->is_bare;
         if (report.tid <= 0)
             break;
         /* A later report under one id makes the earlier stale: that task was killed meanwhile. */
@@ -214,19 +230,44 @@ static size_t collect(struct lane *lane, struct report *batch)
     return count;
 }
 
-int lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
-              struct events *events, struct error *error)
+void lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
+               struct events *events)
 {
-    *lane =
-        (struct lane){sandbox, uplink, events, .renaming = {sandbox, &lane->tasks, &lane->procfs},
-                      .enforcer = {&sandbox->blueprint->grants, &lane->procfs}};
-    if (freezer_open(&lane->freezer, sandbox->blueprint->workspace, error) < 0)
-        return -1;
-    int result = tracee_seize(sandbox->first);
+    const struct blueprint *blueprint = sandbox->blueprint;
+    *lane = (struct lane){
+        sandbox,
+        uplink,
+        events,
+        .renaming = {sandbox, &lane->tasks, &lane->procfs},
+        .freezer = {-1, pthread_self()},
+        .enforcer = {&blueprint->grants, &lane->procfs},
+        .details = {blueprint->wants_details,
+                    {&lane->procfs, blueprint->tracing.string_limit, blueprint->sees_every_call}}};
+}
+
+int lane_seize_first(struct lane *lane, struct error *error)
+{
+    procfs_open(&lane->procfs, lane->sandbox->first);
+    int result = tracee_seize(lane->sandbox->first, true);
     if (result == -EPERM)
         return error_set(error, "ptrace is not permitted: shadow-os is itself being traced, or "
                                 "kernel.yama.ptrace_scope is 3, or a container forbids it");
     return result < 0 ? error_code(error, result, "cannot trace the program") : 0;
+}
+
+int lane_exit_status(const struct lane *lane)
+{
+    if (lane->end_reason == END_TIMEOUT)
+        return STATUS_TIMEOUT;
+    if (lane->end_reason == END_POLICY)
+        return STATUS_POLICY;
+    return WIFEXITED(lane->first_status) ? WEXITSTATUS(lane->first_status)
+                                         : STATUS_SIGNAL_BASE + WTERMSIG(lane->first_status);
+}
+
+void lane_wake(struct lane *lane)
+{
+    pthread_kill(lane->freezer.lane, SIGNAL_TICK);
 }
 
 void lane_follow_policy(struct lane *lane, const struct policy *policy)
@@ -238,7 +279,7 @@ void lane_follow_policy(struct lane *lane, const struct policy *policy)
     lane->must_step = must_step;
     /* The signal can come just before the lane begins to wait. */
     while (must_step && !lane->is_stepping && !lane->has_finished) {
-        pthread_kill(lane->freezer.lane, SIGNAL_TICK);
+        lane_wake(lane);
         usleep(200);
     }
 }
@@ -256,14 +297,17 @@ static void follow_stepping(struct lane *lane)
 void lane_run(struct lane *lane)
 {
     policy_reader_join();
-    procfs_open(&lane->procfs, lane->sandbox->first);
-    leases_open(&lane->leases, &lane->procfs);
-    while (lane->sandbox->init > 0) {
+    tick_listen();
+    leases_open(&lane->leases, &lane->procfs, !lane->is_attached);
+    details_open(lane);
+    while (lane->sandbox->blueprint->is_bare ? !lane->is_leaving && !lane->events->failure
+                                             : lane->sandbox->init > 0) {
         struct report batch[BATCH_LIMIT];
         for (size_t i = 0, count = collect(lane, batch); i < count; i++)
             dispatch(lane, batch[i]);
         leases_check_tick(&lane->leases);
         follow_stepping(lane);
+        details_look_for_blocked(lane);
         if (lane->freezer.is_wanted) {
             renaming_flush(&lane->renaming);
             freezer_hold(&lane->freezer, &lane->tasks);
@@ -273,6 +317,7 @@ void lane_run(struct lane *lane)
     }
 
     free(lane->write_buffer);
+    details_close(lane);
     leases_close(&lane->leases);
     renaming_close(&lane->renaming);
     procfs_close(&lane->procfs);

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "tracer/details.h"
 #include "tracer/enforce.h"
 #include "tracer/events.h"
 #include "tracer/executed.h"
@@ -22,6 +23,7 @@ struct lane {
     struct freezer freezer;
     struct enforcer enforcer;
     struct executed executed;
+    struct details details;
     char *write_buffer; /* see writes.h */
     size_t bytes_copied;
 
@@ -29,24 +31,36 @@ struct lane {
      * to stop. */
     _Atomic bool must_step, is_stepping;
     _Atomic bool has_finished;
+    _Atomic bool is_leaving; /* without the sandbox: it is to return though tasks are left */
+    bool is_attached;
 
     _Atomic int64_t cpu_time_of_dead; /* counted only while CPU time has a limit */
 
     bool started; /* the command has been executed; until then the first process runs our code */
-    bool first_has_exited;
+    _Atomic bool first_has_exited;
     int first_status;           /* as from wait(2) */
     enum end_reason end_reason; /* as it stood then */
     unsigned stragglers;        /* processes that were ended because the run was */
 };
 
+void lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
+               struct events *events);
+
 /* Attaches to the sandbox's first process. */
-int lane_open(struct lane *lane, struct sandbox *sandbox, struct uplink *uplink,
-              struct events *events, struct error *error);
+int lane_seize_first(struct lane *lane, struct error *error);
+
+/* The task for a thread that we trace. It is made if need be; NULL if the thread is gone. */
+struct task *lane_admit(struct lane *lane, pid_t tid);
+
+int lane_exit_status(const struct lane *lane);
 
 /* Returns when the sandbox is gone. Call it on the thread that opened the lane. */
 void lane_run(struct lane *lane);
 
-/* These two are for other threads. */
+/* These are for other threads. */
+
+/* Interrupts its wait, unless that is only about to begin. */
+void lane_wake(struct lane *lane);
 
 /* After publishing a policy: returns when the lane sees every call that the policy could forbid. */
 void lane_follow_policy(struct lane *lane, const struct policy *policy);

@@ -14,27 +14,12 @@ enum {
     BURST = 3
 };
 
-static __thread volatile sig_atomic_t tick_has_come;
-
-static void note_tick(int signal)
-{
-    (void)signal;
-    tick_has_come = true;
-}
-
-void leases_open(struct leases *leases, struct procfs *procfs)
+void leases_open(struct leases *leases, struct procfs *procfs, bool may_pin)
 {
     *leases = (struct leases){.core = -1, .procfs = procfs};
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGNAL_TICK};
-    event._sigev_un._tid = gettid();
-    sigset_t tick;
-    sigemptyset(&tick);
-    sigaddset(&tick, SIGNAL_TICK);
-    sigaction(SIGNAL_TICK, &(struct sigaction){.sa_handler = note_tick}, NULL);
-    pthread_sigmask(SIG_UNBLOCK, &tick, NULL);
-    leases->enabled = sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
-                      CPU_COUNT(&leases->lane_mask) > 1 &&
-                      timer_create(CLOCK_MONOTONIC, &event, &leases->timer) == 0;
+    leases->enabled = may_pin &&
+                      sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
+                      CPU_COUNT(&leases->lane_mask) > 1 && tick_create_timer(&leases->timer);
 }
 
 static void set_tick(const struct leases *leases, int64_t interval)
@@ -114,9 +99,8 @@ static void take_lease(struct leases *leases, struct task *task, int64_t now)
 
 void leases_check_tick(struct leases *leases)
 {
-    if (!tick_has_come || leases->core < 0)
+    if (!tick_has_come() || leases->core < 0)
         return;
-    tick_has_come = false;
     /* Now and then we let go of a busy task too. If our core is contended and another is idle, the
      * scheduler then wakes us there, and the next lease is taken there. */
     if (leases->holders_calls < BURST || clock_now() >= leases->reshuffle_at) {

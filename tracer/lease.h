@@ -8,9 +8,7 @@
 #include <time.h>
 
 #include "tracer/task.h"
-
-/* The tick, which interrupts the lane's wait. */
-#define SIGNAL_TICK (SIGRTMAX - 2)
+#include "tracer/tick.h"
 
 struct leases {
     struct task *holder; /* one at a time: two would take turns on a core while others idle */
@@ -26,7 +24,7 @@ struct leases {
 };
 
 /* Call these on the lane's thread. */
-void leases_open(struct leases *leases, struct procfs *procfs);
+void leases_open(struct leases *leases, struct procfs *procfs, bool may_pin);
 void leases_close(struct leases *leases);
 
 /* Handles a tick, if one has come since the last look. */

@@ -13,10 +13,14 @@ static int run_supervised(const struct options *options, struct policy *policy,
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
     if (rings_attach(&rings, option_descriptor(options->ring_fd),
                      option_descriptor(options->gateway_ring_fd), &error) < 0 ||
-        workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0)
+        (options->workspace_fd &&
+         workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0))
         return error_report(&error);
     fcntl(option_descriptor(options->control_fd), F_SETFD, FD_CLOEXEC);
-    struct run run = {{command, &workspace, options->testing}, options, &rings, getppid()};
+    struct run run = {{command, options->workspace_fd ? &workspace : NULL, options->testing},
+                      options,
+                      &rings,
+                      getppid()};
     return run_command(&run, policy);
 }
 

@@ -4,18 +4,9 @@
 
 #include "base/clock.h"
 #include "policy/current.h"
+#include "tracer/bare.h"
 #include "tracer/control.h"
 #include "tracer/lane.h"
-
-static int exit_status(const struct lane *lane)
-{
-    if (lane->end_reason == END_TIMEOUT)
-        return STATUS_TIMEOUT;
-    if (lane->end_reason == END_POLICY)
-        return STATUS_POLICY;
-    return WIFEXITED(lane->first_status) ? WEXITSTATUS(lane->first_status)
-                                         : STATUS_SIGNAL_BASE + WTERMSIG(lane->first_status);
-}
 
 static int connect_to_caller(struct blueprint *blueprint, struct control *control,
                              struct error *error)
@@ -37,14 +28,15 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
     struct control control = {
         sandbox,       run->supervisor, policy->timeout ? clock_now() + policy->timeout : 0,
         &lane.freezer, &keeper,         option_descriptor(run->options->control_fd)};
-    int result = lane_open(&lane, sandbox, uplink, events, error);
+    lane_open(&lane, sandbox, uplink, events);
     lane.executed = (struct executed){
         control.analyzer,
         .offers = control.analyzer >= 0 && (policy->uses_yara || policy->uses_entropy),
         .offers_system = policy->uses_yara && policy->yara_rules.count,
         .reads_variables = run->blueprint.testing,
         .began = run->blueprint.workspace->manifest.started};
-    bool launched = result == 0 && uplink_publish(uplink, error) == 0 &&
+    bool launched = freezer_open(&lane.freezer, run->blueprint.workspace, error) == 0 &&
+                    lane_seize_first(&lane, error) == 0 && uplink_publish(uplink, error) == 0 &&
                     keeper_start(&keeper, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
@@ -79,7 +71,7 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
         return sandbox_explain_failure(sandbox, error);
     run->end_reason = lane.end_reason;
     run->stragglers = lane.stragglers;
-    return exit_status(&lane);
+    return lane_exit_status(&lane);
 }
 
 static int confine_and_trace(struct run *run, struct events *events, struct policy *policy,
@@ -101,6 +93,15 @@ static int confine_and_trace(struct run *run, struct events *events, struct poli
     return status;
 }
 
+static int plan_tracing(struct run *run, const struct policy *policy, struct error *error)
+{
+    struct blueprint *blueprint = &run->blueprint;
+    int result = tracing_read(&blueprint->tracing, run->options, error);
+    blueprint->wants_details = options_trace(run->options);
+    blueprint->sees_every_call = policy->watch == WATCH_ALL && !blueprint->tracing.chosen.is_given;
+    return result;
+}
+
 int run_command(struct run *run, struct policy *policy)
 {
     struct error error;
@@ -111,7 +112,9 @@ int run_command(struct run *run, struct policy *policy)
     signal(SIGCHLD, SIG_DFL);
 
     policy_publish(policy);
-    int status = confine_and_trace(run, &events, policy, &error);
+    int status = plan_tracing(run, policy, &error) < 0 ? STATUS_FAILED
+                 : run->blueprint.workspace ? confine_and_trace(run, &events, policy, &error)
+                                            : bare_trace(run, &events, policy, &error);
     blueprint_free(&run->blueprint);
     if (run->end_reason == END_FAILED)
         say("%s", error.message);

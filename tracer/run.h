@@ -5,10 +5,10 @@
 
 #include "policy/policy.h"
 #include "shm/rings.h"
-#include "tracer/sandbox/blueprint.h"
+#include "tracer/events.h"
 
 struct run {
-    struct blueprint blueprint;
+    struct blueprint blueprint; /* without a workspace, there is no sandbox */
     const struct options *options;
     struct rings *rings;
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */

@@ -24,7 +24,8 @@ bool sockets_lead_to_gateway(const struct lane *lane, const struct endpoint *des
 {
     bool is_forwarded = hosts_forward(&policy_read_begin()->hosts, destination) && is_stream;
     policy_read_end();
-    return network_has_gateway(lane->sandbox->blueprint->network.mode) &&
+    return !lane->sandbox->blueprint->is_bare &&
+           network_has_gateway(lane->sandbox->blueprint->network.mode) &&
            (!virtual_is_local(&destination->address) || is_forwarded);
 }
 

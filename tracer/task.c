@@ -65,5 +65,6 @@ void tasks_remove(struct tasks *tasks, struct task *task)
     RB_REMOVE(task_tree, &tasks->tree, task);
     tasks->count--;
     tasks->process_count -= task->ids.tid == task->ids.pid;
+    buffer_free(&task->capture.memory);
     free(task);
 }

@@ -24,6 +24,7 @@ struct task {
     bool in_syscall;
     int64_t entered_at;
     unsigned policy_generation; /* of the policy that judged its call */
+    bool is_announced;          /* see details.h */
     bool is_skipping;           /* its call was refused before the filter saw it */
     bool is_interrupted;        /* by us, and we have not seen it stop yet */
     bool rename_is_retried;     /* see renaming.h */

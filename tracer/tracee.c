@@ -34,11 +34,11 @@ enum stop stop_classify(int status)
     }
 }
 
-int tracee_seize(pid_t tid)
+int tracee_seize(pid_t tid, bool is_ours)
 {
-    long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |
-                   PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
-                   PTRACE_O_EXITKILL;
+    long options = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK |
+                   PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
+                   (is_ours ? PTRACE_O_TRACESECCOMP | PTRACE_O_EXITKILL : 0);
     return ptrace(PTRACE_SEIZE, tid, NULL, options) < 0 ? -errno : 0;
 }
 
@@ -73,6 +73,11 @@ bool tracee_syscall_entry(pid_t tid, struct syscall_entry *entry)
 bool tracee_syscall_result(pid_t tid, int64_t *result)
 {
     return tracee_get_register(tid, arch_registers.result, result);
+}
+
+bool tracee_signal_info(pid_t tid, siginfo_t *info)
+{
+    return ptrace(PTRACE_GETSIGINFO, tid, NULL, info) == 0;
 }
 
 pid_t tracee_event_task(pid_t tid)

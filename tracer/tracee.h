@@ -2,6 +2,7 @@
  * and its exit is the next thing that waitpid says about it. */
 #pragma once
 
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -26,8 +27,8 @@ struct syscall_entry {
     bool foreign;
 };
 
-/* Returns -errno on failure. */
-int tracee_seize(pid_t tid);
+/* One of ours has our filter, and dies with us. Returns -errno on failure. */
+int tracee_seize(pid_t tid, bool is_ours);
 
 /* Runs it until the next trapped call, or with `until_exit`, until the present call returns. */
 void tracee_resume(pid_t tid, bool until_exit, int signal);
@@ -41,6 +42,8 @@ void tracee_listen(pid_t tid);
 /* Fails at the exit of a call. */
 bool tracee_syscall_entry(pid_t tid, struct syscall_entry *entry);
 bool tracee_syscall_result(pid_t tid, int64_t *result);
+
+bool tracee_signal_info(pid_t tid, siginfo_t *info);
 
 /* At a clone, the new task's id. At an exec, the id that the task had before. -1 on failure. */
 pid_t tracee_event_task(pid_t tid);

@@ -101,7 +101,8 @@ YR_SCANNER *signatures_open_scanner(YR_RULES *rules)
 {
     YR_SCANNER *scanner = NULL;
     yr_scanner_create(rules, &scanner);
-    yr_scanner_set_flags(must(scanner), SCAN_FLAGS_NO_TRYCATCH | SCAN_FLAGS_REPORT_RULES_MATCHING);
+    yr_scanner_set_flags(must(scanner), SCAN_FLAGS_NO_TRYCATCH | SCAN_FLAGS_FAST_MODE |
+                                            SCAN_FLAGS_REPORT_RULES_MATCHING);
     yr_scanner_set_timeout(scanner, TIME_LIMIT_S);
     return scanner;
 }

@@ -138,6 +138,17 @@ static void add_needs(struct model *model, const struct record_syscall *call)
                    (const char *[]){socket ? socket : first.text, second.text});
 }
 
+static void follow_failures(struct model *model, const struct record_syscall *call,
+                            const char *path)
+{
+    struct process *process = processes_get(&model->processes, call->pid);
+    /* What the sandbox hid or refused is told apart, with what allows it. */
+    auto_free char *address = call->flags & SYSCALL_ROUTED ? NULL : network_describe_address(call);
+    if (address ? !text_ends_with(address, ":53")
+                : path[0] && (call->result >= 0 || !map_find_ancestor(&model->secrets, path)))
+        failures_follow(&process->failures, process->image, call, address ? address : path);
+}
+
 void calls_apply(struct model *model, const struct record *record)
 {
     const struct record_syscall *call = &record->syscall;
@@ -146,12 +157,16 @@ void calls_apply(struct model *model, const struct record *record)
     ++*(info->name ? &model->syscall_counts[call->number] : &model->other_syscalls);
     if (model->needs.is_wanted && info->name)
         add_needs(model, call);
-    /* The quiet calls are only counted, so that a report says the same under either watch. */
-    if ((info->classes & CALL_QUIET) && !call->rule.size)
+    bool is_quiet = (info->classes & CALL_QUIET) && !call->rule.size;
+    if (is_quiet && !call->paths[0].given.size)
         return;
 
     struct path_text path, second;
     resolve(call, 0, &path);
+    follow_failures(model, call, path.text);
+    /* The quiet calls count for nothing else, so that a verdict is the same under either watch. */
+    if (is_quiet)
+        return;
     resolve(call, 1, &second);
     if (call->rule.size)
         apply_violation(model, record, path.text);

@@ -17,11 +17,13 @@ char *fact_describe(const struct fact *fact)
     const char *before = fact->event == EVENT_DECOY          ? " to "
                          : fact->event == EVENT_DOWNLOAD_RUN ? " (fetched by "
                                                              : " (";
-    auto_free char *what = is_command && !text_starts_with(fact->target, "/memfd:")
-                               ? text_format("%.*s", COMMAND_SHOWN, fact->image->command)
-                               : text_format("%s%s%.*s%s", fact->target, has_detail ? before : "",
-                                             COMMAND_SHOWN, has_detail ? fact->detail : "",
-                                             has_detail && fact->event != EVENT_DECOY ? ")" : "");
+    auto_free char *what =
+        is_command && !text_starts_with(fact->target, "/memfd:")
+            ? text_format("%.*s%s", COMMAND_SHOWN, fact->image->command,
+                          strlen(fact->image->command) > COMMAND_SHOWN ? "..." : "")
+            : text_format("%s%s%.*s%s", fact->target, has_detail ? before : "", COMMAND_SHOWN,
+                          has_detail ? fact->detail : "",
+                          has_detail && fact->event != EVENT_DECOY ? ")" : "");
     return doer ? text_format("%s, by %s", what, doer->name) : take_pointer(&what);
 }
 

@@ -81,6 +81,7 @@ static void apply_place(struct model *model, const struct record_place *record)
         return;
     }
     if (record->kind == PLACE_NETWORK) {
+        model->is_unconfined = text_equal(name, PLACE_HOST_NETWORK);
         if (!model->network.mode && record->purpose.size)
             model->network.lack = bytes_copy(record->purpose);
         if (!model->network.mode)
@@ -172,6 +173,8 @@ void model_apply(struct model *model, const struct record *record)
         break;
     case RECORD_EXIT:
         processes_exit(&model->processes, &record->exit, record->time);
+        failures_end(&processes_get(&model->processes, record->exit.pid)->failures,
+                     record->exit.status && !record->exit.ended_by_us ? &model->failures : NULL);
         break;
     case RECORD_END:
         apply_end(model, record);
@@ -198,11 +201,16 @@ void model_apply(struct model *model, const struct record *record)
     case RECORD_SIGHTING:
         facts_of_sighting(model, record);
         break;
+    case RECORD_KEPT:
+        if (!model->workspace) {
+            model->workspace = bytes_copy(record->kept.name);
+            model->stored = bytes_copy(record->kept.stored);
+        }
+        break;
     case RECORD_ENTRY:
     case RECORD_SIGNAL:
     case RECORD_THREAD:
     case RECORD_POLICY:
-    case RECORD_KEPT:
     case RECORD_TYPE_LIMIT:
         break;
     }
@@ -254,6 +262,9 @@ void model_free(struct model *model)
     }
     free(model->reloads.items);
     free(model->passed_limit);
+    free(model->workspace);
+    free(model->stored);
+    failures_free(&model->failures);
     free(model->passed_by);
     needs_free(&model->needs);
     free_attempts(&model->denials);

@@ -83,6 +83,7 @@ struct model {
     struct map decoys;      /* likewise, and by $NAME */
     struct map decoys_read; /* to the last stranger that read each, or NULL */
     bool has_shares;
+    bool is_unconfined;
     struct strings hidden_variables;
 
     struct processes processes;
@@ -96,6 +97,8 @@ struct model {
     char *obstacles[OBSTACLE_LIMIT]; /* the first path at which each was met */
     struct reloads reloads;
     char *passed_limit, *passed_by; /* the key, and the amount */
+    char *workspace, *stored;       /* NULL if it was not kept */
+    struct failures failures;
     struct needs needs;
     struct taint taint;
     struct judge judge;

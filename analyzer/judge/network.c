@@ -260,7 +260,8 @@ static void add_unrouted(struct model *model, const struct record *record,
         call->transport ? call->transport == IPPROTO_UDP : call->number != SYS_connect;
     bool is_local = virtual_is_local(&to->address);
     /* A resolver on the host's loopback is as far away as any other. */
-    bool is_lookup = to->port == PORT_DNS, is_blocked = !is_local || is_lookup;
+    bool is_lookup = to->port == PORT_DNS,
+         is_blocked = (!is_local || is_lookup) && !model->is_unconfined;
     /* To connect a UDP socket sends nothing. libc does it only to learn a route. */
     if (is_datagram && call->number == SYS_connect && !is_lookup && (call->result < 0 || !to->port))
         return;
@@ -279,7 +280,7 @@ static void add_unrouted(struct model *model, const struct record *record,
                     : is_datagram ? PROTOCOL_UDP
                                   : PROTOCOL_TCP,
         .action = is_blocked || (call->flags & SYSCALL_REFUSED) ? FLOW_BLOCKED : FLOW_ALLOWED,
-        .is_local = !is_blocked,
+        .is_local = is_local && !is_blocked,
         .sent = -1,
         .received = -1,
         .wanted = is_blocked && !call->rule.size ? host_with_port(address.text, to->port) : NULL,

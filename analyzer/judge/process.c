@@ -88,8 +88,10 @@ void processes_exit(struct processes *processes, const struct record_exit *exit,
 
 void processes_free(struct processes *processes)
 {
-    for (size_t i = 0; i < processes->count; i++)
+    for (size_t i = 0; i < processes->count; i++) {
+        failures_end(&processes->items[i]->failures, NULL);
         free(processes->items[i]);
+    }
     for (size_t i = 0; i < processes->images.count; i++) {
         struct image *image = processes->images.items[i];
         char *const texts[] = {image->exe,     image->name,        image->command,

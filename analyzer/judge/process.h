@@ -1,6 +1,7 @@
 /* The process tree, and the programs that each process ran. */
 #pragma once
 
+#include "analyzer/judge/failures.h"
 #include "base/interpreter.h"
 #include "shm/record.h"
 
@@ -29,6 +30,7 @@ struct process {
     const struct process *parent; /* NULL below init */
     struct image *image;          /* NULL until the first exec */
     int64_t began, ended;
+    struct failures *failures;
     bool exited;
     bool ended_by_us;
     int status; /* as from wait(2) */

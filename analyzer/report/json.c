@@ -215,12 +215,12 @@ static json_t *syscalls(const struct model *model)
     return object;
 }
 
-static json_t *workspace_object(const struct workspace *workspace)
+static json_t *workspace_object(const struct model *model)
 {
-    if (!workspace)
+    if (!model->workspace)
         return json_null();
-    auto_free char *stored = workspace_stored_path(workspace, "");
-    return json_pack("{s:s, s:o}", "name", workspace->name, "stored", json_from_bytes(stored));
+    return json_pack("{s:o, s:o}", "name", json_from_bytes(model->workspace), "stored",
+                     json_from_bytes(model->stored));
 }
 
 static json_t *hardware(const struct report *report)
@@ -248,7 +248,8 @@ json_t *report_outcome(const struct report *report)
 json_t *report_document(const struct report *report)
 {
     const struct model *model = report->model;
-    auto_strings struct strings notes = {0}, unseen = {0};
+    auto_strings struct strings notes = {0}, unseen = {0}, errors = {0};
+    phrase_failures(report, &errors);
     phrase_unseen(report, &unseen);
     phrase_notes(model, &notes);
 
@@ -262,13 +263,14 @@ json_t *report_document(const struct report *report)
         {"steps", steps(&model->judge)},
         {"processes", processes(model)},
         {"files", files(model)},
-        {"workspace", workspace_object(report->workspace)},
+        {"workspace", workspace_object(model)},
         {"network_mode", json_from_bytes(model->network.mode)},
         {"network", connections(&model->network)},
         {"denials", denials(model)},
         {"reloads", reloads(&model->reloads)},
         {"hidden_variables", json_from_strings(&model->hidden_variables)},
         {"notes", json_from_strings(&notes)},
+        {"errors", json_from_strings(&errors)},
         {"unseen", json_from_strings(&unseen)},
         {"syscalls", syscalls(model)},
         {"resources",

@@ -154,6 +154,28 @@ void phrase_connections(const struct model *model, struct strings *lines)
     }
 }
 
+void phrase_failures(const struct report *report, struct strings *lines)
+{
+    enum {
+        SHOWN = 3
+    };
+    const struct model *model = report->model;
+    const struct failures *failures = &model->failures;
+    if (model->end.reason != END_EXITED || model->end.exit_status == 0)
+        return;
+    for (size_t i = failures->count; i-- > 0 && lines->count < SHOWN;) {
+        const struct failure *failure = &failures->items[i];
+        auto_free char *cause = failure->interpreter ? text_format("its interpreter is missing: %s",
+                                                                   failure->interpreter)
+                                                     : text_copy(strerror(failure->error));
+        if (!failure->is_in_system || !lines->count)
+            strings_take(lines,
+                         text_format("%s: %s (%s, %s), by %s", failure->target, cause,
+                                     syscall_name(failure->number).text,
+                                     strerrorname_np(failure->error), image_name(failure->image)));
+    }
+}
+
 char *phrase_verdict(const struct report *report)
 {
     const struct judgement *judgement = report->judgement;
@@ -222,10 +244,11 @@ void phrase_unseen(const struct report *report, struct strings *lines)
         strings_add(lines, "what it would do later, or with other input");
 }
 
-char *phrase_next_steps(const struct workspace *workspace)
+char *phrase_next_steps(const struct model *model)
 {
-    return text_format("shadow-os diff, shadow-os commit or shadow-os discard (-w %s)",
-                       workspace->name);
+    return text_format("shadow-os diff, shadow-os commit%s or shadow-os discard (-w %s)",
+                       judge_verdict(&model->judge) == VERDICT_DANGEROUS ? " --force" : "",
+                       model->workspace);
 }
 
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most)

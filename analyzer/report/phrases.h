@@ -16,6 +16,9 @@ void phrase_notes(const struct model *model, struct strings *lines);
 /* Each site that was reached or imitated. */
 void phrase_connections(const struct model *model, struct strings *lines);
 
+/* If the program failed: the last errors that it did not recover from. */
+void phrase_failures(const struct report *report, struct strings *lines);
+
 /* The verdict, the score and the gravest reason. */
 char *phrase_verdict(const struct report *report);
 
@@ -28,7 +31,7 @@ void phrase_shortfalls(const struct report *report, struct strings *lines);
 void phrase_unseen(const struct report *report, struct strings *lines);
 
 /* What to type next. */
-char *phrase_next_steps(const struct workspace *workspace);
+char *phrase_next_steps(const struct model *model);
 
 /* Prints up to `most` lines, each cut to a readable length, and then how many are left out. */
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most);

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "analyzer/judge/model.h"
-#include "workspace/workspace.h"
 
 struct report {
     const struct model *model;
     const struct policy *policy;
     const struct judgement
         *judgement; /* NULL if the run is incomplete: half a run gets no verdict */
-    const struct workspace *workspace; /* NULL if it was not kept */
 };
 
 /* A few lines at the end of `run`: what changed, what was refused, and what to type next. */

@@ -27,7 +27,7 @@ static void phrase_variables(const struct model *model, struct strings *lines)
 void report_summary(FILE *stream, const struct report *report)
 {
     const struct model *model = report->model;
-    auto_strings struct strings notes = {0}, denials = {0}, changes = {0};
+    auto_strings struct strings notes = {0}, failures = {0}, denials = {0}, changes = {0};
     phrase_notes(model, &notes);
     phrase_variables(model, &notes);
     phrase_denials(model, &denials);
@@ -37,18 +37,21 @@ void report_summary(FILE *stream, const struct report *report)
         print_lines(stream, PREFIX, &(struct strings){&verdict, 1}, 1);
     print_lines(stream, PREFIX, &model->gaps, NAMES_SHOWN);
     print_lines(stream, PREFIX, &notes, notes.count);
+    phrase_failures(report, &failures);
+    if (failures.count)
+        print_line(stream, PREFIX "its last errors, the latest first:");
+    print_lines(stream, "  ", &failures, failures.count);
     if (denials.count)
         print_line(stream, PREFIX "the sandbox stood in the way:");
     print_lines(stream, "  ", &denials, DENIAL_LINES);
 
     auto_free char *tally = changes_tally(&model->changes);
-    if (report->workspace) {
-        auto_free char *stored = workspace_stored_path(report->workspace, "");
-        auto_free char *next = phrase_next_steps(report->workspace);
-        print_line(stream, PREFIX "%s, stored in %s", tally, stored);
+    if (model->workspace) {
+        auto_free char *next = phrase_next_steps(model);
+        print_line(stream, PREFIX "%s, stored in %s", tally, model->stored);
         print_lines(stream, "  ", &changes, CHANGE_LINES);
         print_line(stream, PREFIX "next: %s", next);
-    } else {
+    } else if (!model->is_unconfined) {
         print_line(stream, PREFIX "%s%s", tally, changes.count ? ", all discarded" : "");
         print_lines(stream, "  ", &changes, CHANGE_LINES);
     }

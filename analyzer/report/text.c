@@ -145,15 +145,15 @@ static void phrase_next(const struct report *report, struct strings *lines)
 {
     bool is_bad = report->judgement && report->judgement->verdict >= VERDICT_SUSPICIOUS;
     const char *advice = is_bad ? "do not run it outside; " : "";
-    if (!report->workspace) {
+    if (!report->model->workspace) {
         strings_take(
             lines, text_format("%snothing was kept; --report FILE.html shows everything", advice));
         return;
     }
-    auto_free char *stored = workspace_stored_path(report->workspace, "");
-    auto_free char *next = phrase_next_steps(report->workspace);
+
+    auto_free char *next = phrase_next_steps(report->model);
     strings_take(lines, text_format("%s%s", advice, next));
-    strings_take(lines, text_format("its changes are stored in %s", stored));
+    strings_take(lines, text_format("its changes are stored in %s", report->model->stored));
 }
 
 /* Each section gets a line, and then more in turn, by weight, for as long as there is room. */
@@ -189,9 +189,9 @@ void report_text(FILE *stream, const struct report *report)
         {"Why", phrase_why, 3},         {"Who", phrase_who, 1},
         {"Steps", phrase_all_steps, 2}, {"Files", phrase_files, 1},
         {"Changed", phrase_changed, 2}, {"Network", phrase_network, 1},
-        {"Refused", phrase_refused, 1}, {"Used", phrase_used, 1},
-        {"Also", phrase_also, 1},       {"Unseen", phrase_unseen, 1},
-        {"Next", phrase_next, 1},
+        {"Refused", phrase_refused, 1}, {"Errors", phrase_failures, 1},
+        {"Used", phrase_used, 1},       {"Also", phrase_also, 1},
+        {"Unseen", phrase_unseen, 1},   {"Next", phrase_next, 1},
     };
     auto_free char *verdict = phrase_verdict(report);
     print_line(stream, "%c%.*s", toupper((unsigned char)verdict[0]), 2 * LINE_WIDTH, verdict + 1);

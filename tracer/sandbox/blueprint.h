@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "policy/policy.h"
+#include "policy/tracing.h"
 #include "tracer/sandbox/decoys.h"
 #include "tracer/sandbox/descriptors.h"
 #include "tracer/sandbox/environment.h"
@@ -20,6 +20,10 @@ struct blueprint {
     bool testing;         /* scripts get their interpreter, and stragglers some time */
     bool leads_group;     /* the caller made us the leader of a process group */
     sigset_t signal_mask; /* the caller's */
+
+    bool is_bare; /* there is no sandbox, and nothing below is planned */
+    struct tracing tracing;
+    bool wants_details, sees_every_call;
 
     /* Planned. */
     struct mount_table mounts;

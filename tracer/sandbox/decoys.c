@@ -42,10 +42,11 @@ static struct decoy *make_decoy(const struct decoy_template *template, const cha
     return decoy;
 }
 
-static const struct secret_place *find_place(const struct secrets *secrets, const char *path)
+static const struct secret_place *find_place(const struct secrets *secrets, const char *path,
+                                             bool only_hidden)
 {
     const struct map_entry *entry = map_find_ancestor(&secrets->hidden, path);
-    entry = entry ? entry : map_find_ancestor(&secrets->absent, path);
+    entry = entry || only_hidden ? entry : map_find_ancestor(&secrets->absent, path);
     return entry ? entry->value : NULL;
 }
 
@@ -59,9 +60,12 @@ void decoys_make_files(struct decoys *decoys, const struct secrets *secrets, con
     }
     strings_sort_unique(&homes);
     for (size_t i = 0; i < homes.count; i++) {
+        /* Where the home is a repository, git would list new ones, and add them. */
+        auto_free char *repository = path_join(homes.items[i], ".git");
+        bool is_repository = access(repository, F_OK) == 0;
         for (const struct decoy_template *template = decoy_files; template->name; template ++) {
             auto_free char *path = path_join(homes.items[i], template->name);
-            const struct secret_place *place = find_place(secrets, path);
+            const struct secret_place *place = find_place(secrets, path, is_repository);
             if (place)
                 map_add(&decoys->files, path)->value =
                     make_decoy(template, place->purpose, place->owners);

@@ -9,12 +9,13 @@
 #include "tracer/owners.h"
 #include "tracer/refusal.h"
 
-static int add_rule(scmp_filter_ctx filter, const struct policy *policy, bool traps_writes,
-                    int number, struct syscall_set *trapped)
+static int add_rule(scmp_filter_ctx filter, const struct policy *policy,
+                    const struct blueprint *blueprint, int number, struct syscall_set *trapped)
 {
     trapped->has[number] = true;
     if (policy->watch == WATCH_ALL || owners_concern(number) ||
-        (traps_writes && syscall_sends(number)))
+        (blueprint_has_decoys(blueprint) && syscall_sends(number)) ||
+        blueprint->tracing.chosen.has[number])
         return 0;
     if (refusal_is_feigned_absence(number))
         return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), number, 0);
@@ -29,23 +30,42 @@ static int add_rule(scmp_filter_ctx filter, const struct policy *policy, bool tr
     return 0;
 }
 
-int filter_compile(const struct policy *policy, bool traps_writes, struct syscall_set *trapped,
-                   struct error *error)
+/* Takes over the filter, and `result` is that of adding its rules. */
+static int export_filter(scmp_filter_ctx filter, int result, struct error *error)
 {
     auto_close int compiled = memfd_create("filter", MFD_CLOEXEC);
-    if (compiled < 0)
-        return error_errno(error, "cannot compile the syscall filter");
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
-    int result =
-        filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0)) : -ENOSYS;
-    for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
-        result = add_rule(filter, policy, traps_writes, number, trapped);
+    if (result == 0)
+        result = compiled < 0
+                     ? -errno
+                     : seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0));
     if (result == 0)
         result = seccomp_export_bpf(filter, compiled);
     seccomp_release(filter);
-    if (result < 0)
-        return error_code(error, result, "cannot compile the syscall filter");
-    return take_fd(&compiled);
+    return result < 0 ? error_code(error, result, "cannot compile the syscall filter")
+                      : take_fd(&compiled);
+}
+
+int filter_compile(const struct policy *policy, const struct blueprint *blueprint,
+                   struct syscall_set *trapped, struct error *error)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
+    int result = filter ? 0 : -ENOSYS;
+    for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
+        result = add_rule(filter, policy, blueprint, number, trapped);
+    return export_filter(filter, result, error);
+}
+
+/* The calls through which a program could see that it is pinned have to stop too. */
+int filter_compile_chosen(const struct tracing *tracing, struct error *error)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
+    int result = filter ? 0 : -ENOSYS;
+    for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
+        if (syscall_table[number].name && !tracing->chosen.has[number] && !syscall_clones(number) &&
+            !syscall_opens(number) && number != SYS_sched_getaffinity &&
+            number != SYS_sched_setaffinity)
+            result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
+    return export_filter(filter, result, error);
 }
 
 int filter_install(int compiled, struct error *error)

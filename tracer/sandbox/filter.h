@@ -2,12 +2,15 @@
  * numbers and other architectures included. With no tracer, such a call fails. */
 #pragma once
 
-#include "policy/policy.h"
+#include "tracer/sandbox/blueprint.h"
 
 /* In the tracer: compiles the filter into a memory file, and returns its descriptor. `trapped` gets
  * the calls that cannot run without a stop. */
-int filter_compile(const struct policy *policy, bool traps_writes, struct syscall_set *trapped,
-                   struct error *error);
+int filter_compile(const struct policy *policy, const struct blueprint *blueprint,
+                   struct syscall_set *trapped, struct error *error);
+
+/* Without the sandbox, for the calls that `trace -e` names. */
+int filter_compile_chosen(const struct tracing *tracing, struct error *error);
 
 /* In the first process. */
 int filter_install(int compiled, struct error *error);

@@ -80,8 +80,7 @@ int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
     *sandbox = (struct sandbox){blueprint, -1, -1, -1, {-1, -1, -1, -1}, -1};
     /* The filter is compiled while init is busy with the mounts. */
     if (start_init(sandbox, error) < 0 ||
-        (sandbox->filter =
-             filter_compile(policy, blueprint_has_decoys(blueprint), &sandbox->trapped, error)) < 0)
+        (sandbox->filter = filter_compile(policy, blueprint, &sandbox->trapped, error)) < 0)
         return STATUS_FAILED;
     int status = await_ready(sandbox, sandbox->channels[CHANNEL_CONTROL], &sandbox->init, error);
     if (status == 0)

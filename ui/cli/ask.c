@@ -5,7 +5,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "ui/chosen.h"
-#include "ui/cli/show_diff.h"
+#include "ui/cli/helper.h"
 #include "workspace/outline.h"
 #include "workspace/selection.h"
 
@@ -25,7 +25,7 @@ static int ask(const struct invocation *invocation, const struct workspace *work
         if (answer && strchr("ynaq", answer))
             return answer;
         if (answer == 'd')
-            show_diff(invocation, workspace->name, &(struct strings){&row->change->path, 1});
+            helper_show_diff(invocation, workspace->name, &(struct strings){&row->change->path, 1});
     }
 }
 

@@ -4,7 +4,7 @@
 #include "policy/keys.h"
 #include "policy/profile.h"
 #include "ui/cli/command.h"
-#include "ui/cli/signatures.h"
+#include "ui/cli/helper.h"
 
 int command_show_config(struct invocation *invocation)
 {
@@ -33,7 +33,7 @@ int command_validate_config(struct invocation *invocation)
         say("%s", error.message);
         return 1;
     }
-    if (!signatures_check(policy))
+    if (helper_check_signatures(policy) != 0)
         return 1;
     print_line(stdout, "%s is valid", path);
     return 0;

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
-#include "ui/cli/show_diff.h"
+#include "ui/cli/helper.h"
 #include "workspace/outline.h"
 
 static json_t *mode_or_null(mode_t mode)
@@ -60,7 +60,7 @@ int command_diff(struct invocation *invocation)
         return STATUS_FAILED;
     }
     if (!options->stat && !options->json)
-        return show_diff(invocation, NULL, &invocation->operands);
+        return helper_show_diff(invocation, NULL, &invocation->operands);
 
     struct error error;
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;

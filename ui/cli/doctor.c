@@ -45,7 +45,7 @@ static int check_sandbox(struct invocation *invocation, struct error *error)
     static const char *const words[] = {"run", "-q", "--rm", "--timeout=30", "/bin/sh", "-c", ":"};
     auto_strings struct strings argv = {0};
     strings_add(&argv, "shadow-os");
-    options_hand_on(&invocation->options, &argv);
+    options_hand_on(&invocation->options, SCOPE_ANY, &argv);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         strings_add(&argv, words[i]);
 

@@ -24,6 +24,12 @@ static const struct subcommand {
      "Run CMD or a script, then explain in plain English what it did."},
     {"scan", command_test, SCOPE_TEST, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
      "The same as `test`."},
+    {"trace", command_trace, SCOPE_TRACE, OPERANDS_COMMAND, "[OPTIONS] [--] CMD...",
+     "Run CMD, and print its syscalls as strace does."},
+    {"attach", command_attach, SCOPE_ATTACH, OPERANDS_NAME, "[OPTIONS] PID",
+     "Print the syscalls of a running process. It is not confined."},
+    {"replay", command_replay, SCOPE_REPLAY | SCOPE_REPLAY_TRACE, OPERANDS_NAME,
+     "[--trace] [OPTIONS] FILE", "Analyse a recording again, or print its syscalls."},
     {"learn", command_learn, SCOPE_LEARN, OPERANDS_COMMAND, "-o FILE [OPTIONS] [--] CMD...",
      "Run CMD, and write the least policy under which it runs."},
     {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "[--stat|--json] [PATH...]",
@@ -101,7 +107,7 @@ static int check_usage(const struct invocation *invocation, const struct subcomm
     if (subcommand->operands == OPERANDS_COMMAND && count == 0)
         complaint = "needs a command";
     if (subcommand->operands == OPERANDS_NAME && count != 1)
-        complaint = "needs one name";
+        complaint = "needs one argument";
     if (!complaint)
         return 0;
     return error_set(error, "%s %s; usage: shadow-os %s %s", subcommand->name, complaint,

@@ -5,8 +5,8 @@
 #include "policy/learning.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
-#include "ui/cli/signatures.h"
-#include "ui/cli/supervisor.h"
+#include "ui/cli/helper.h"
+#include "ui/cli/run.h"
 #include "workspace/session.h"
 
 /* Found out now, and not after an hour's run. The file itself is left alone until then. */
@@ -28,6 +28,9 @@ static int check_output(const char *what, const char *path, struct error *error)
 static int check_options(const struct options *options, struct error *error)
 {
     enum verdict verdict;
+    if (options->record && text_equal(options->record, "-"))
+        return error_set(error,
+                         "the program has standard output; only shadow-tracer takes --record -");
     if (policy_failing_verdict(options, &verdict, error) < 0 ||
         check_output("report", options->report, error) < 0 ||
         check_output("packets to", options->pcap, error) < 0)
@@ -35,13 +38,13 @@ static int check_options(const struct options *options, struct error *error)
     return check_output("recording", options->record, error);
 }
 
-static int run(struct invocation *invocation, bool testing)
+int run_supervised(struct invocation *invocation, struct supervision supervision)
 {
-    const struct options *options = &invocation->options;
+    const struct options *options = supervision.options = &invocation->options;
     struct error error;
     struct rings rings;
     auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
-    if (!signatures_check(invocation->policy))
+    if (helper_check_signatures(invocation->policy) != 0)
         return STATUS_FAILED;
     if (check_options(options, &error) < 0 ||
         check_output("audit log", invocation->policy->audit_log, &error) < 0 ||
@@ -49,14 +52,16 @@ static int run(struct invocation *invocation, bool testing)
         return error_report(&error);
 
     int status = STATUS_FAILED;
-    if (session_begin(&workspace, &invocation->store, options->workspace,
-                      invocation->operands.items, &error) < 0) {
+    if (!supervision.is_bare && session_begin(&workspace, &invocation->store, options->workspace,
+                                              invocation->operands.items, &error) < 0) {
         error_report(&error);
     } else {
         if (workspace.was_incomplete)
             chosen_warn_incomplete(&workspace);
-        status = supervise(
-            &(struct supervision){options, &invocation->operands, testing, &rings, workspace.lock});
+        supervision.command = &invocation->operands;
+        supervision.rings = &rings;
+        supervision.workspace_lock = workspace.lock;
+        status = supervise(&supervision);
     }
     if (status == STATUS_FAILED)
         session_abandon(&workspace);
@@ -66,12 +71,19 @@ static int run(struct invocation *invocation, bool testing)
 
 int command_run(struct invocation *invocation)
 {
-    return run(invocation, false);
+    const struct options *options = &invocation->options;
+    if (options->replay && access(options->replay, R_OK) < 0) {
+        say("cannot read the recording %s: %s", options->replay, strerror(errno));
+        return STATUS_FAILED;
+    }
+    if (options->replay)
+        helper_replay(options, options->replay, STDERR_FILENO);
+    return run_supervised(invocation, (struct supervision){0});
 }
 
 int command_test(struct invocation *invocation)
 {
-    return run(invocation, true);
+    return run_supervised(invocation, (struct supervision){"--testing"});
 }
 
 int command_learn(struct invocation *invocation)
@@ -81,5 +93,5 @@ int command_learn(struct invocation *invocation)
     if (learning_open(&learning, &invocation->options, &error) < 0 ||
         check_output("policy", learning.path, &error) < 0)
         return error_report(&error);
-    return run(invocation, false);
+    return run_supervised(invocation, (struct supervision){"--learning"});
 }

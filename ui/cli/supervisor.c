@@ -27,32 +27,33 @@ struct supervisor {
     struct termios terminal_modes;
 };
 
-static void build_arguments(const struct supervision *run, const struct child *child,
-                            struct strings *argv)
-{
-    strings_add(argv, child->name);
-    strings_take(argv, text_format("--control-fd=%d", child->channel));
-    strings_take(argv, text_format("--ring-fd=%d", run->rings->events.fd));
-    strings_take(argv, text_format("--gateway-ring-fd=%d", run->rings->gateway.fd));
-    strings_take(argv, text_format("--workspace-fd=%d", run->workspace_lock));
-    if (run->testing)
-        strings_add(argv, "--testing");
-    options_hand_on(run->options, argv);
-}
-
 static int start(const struct supervision *run, struct child *child, const struct strings *command,
                  const sigset_t *mask, struct error *error)
 {
+    auto_close int channel = take_fd(&child->channel);
+    const struct {
+        const char *option;
+        int fd;
+    } passed[] = {{"control-fd", channel},
+                  {"ring-fd", run->rings->events.fd},
+                  {"gateway-ring-fd", run->rings->gateway.fd},
+                  {"workspace-fd", run->workspace_lock},
+                  {"view-fd", run->view && !command->count ? run->view->fd : -1}};
     auto_free char *path = NULL;
     auto_strings struct strings argv = {0};
     if (sibling_find(child->name, &path, error) < 0)
         return -1;
-    build_arguments(run, child, &argv);
+    strings_add(&argv, child->name);
+    for (size_t i = 0; i < COUNT_OF(passed); i++)
+        if (passed[i].fd >= 0)
+            strings_take(&argv, text_format("--%s=%d", passed[i].option, passed[i].fd));
+    if (run->purpose)
+        strings_add(&argv, run->purpose);
+    options_hand_on(run->options, SCOPE_ANY, &argv);
     strings_add(&argv, "--");
     for (size_t i = 0; i < command->count; i++)
         strings_add(&argv, command->items[i]);
 
-    auto_close int channel = take_fd(&child->channel);
     pid_t self = getpid(), pid = fork();
     if (pid < 0)
         return error_errno(error, "cannot start %s", child->name);
@@ -60,10 +61,10 @@ static int start(const struct supervision *run, struct child *child, const struc
         child->pid = pid;
         return 0;
     }
+    for (size_t i = 0; i < COUNT_OF(passed); i++)
+        fcntl(passed[i].fd, F_SETFD, 0);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && getppid() == self &&
-        fcntl(channel, F_SETFD, 0) == 0 && fcntl(run->rings->events.fd, F_SETFD, 0) == 0 &&
-        fcntl(run->rings->gateway.fd, F_SETFD, 0) == 0 &&
-        fcntl(run->workspace_lock, F_SETFD, 0) == 0 && sigprocmask(SIG_SETMASK, mask, NULL) == 0)
+        sigprocmask(SIG_SETMASK, mask, NULL) == 0)
         execv(path, argv.items);
     say("cannot run %s: %s", path, strerror(errno));
     _exit(STATUS_FAILED);
@@ -182,6 +183,8 @@ int supervise(const struct supervision *supervision)
     bool started = start_both(&supervisor, &error) == 0;
     if (!started && supervisor.tracer.pid)
         kill(supervisor.tracer.pid, SIGKILL);
+    if (supervision->on_forked)
+        supervision->on_forked(supervision->context);
     await_children(&supervisor);
     if (!started)
         return error_report(&error);
