@@ -167,8 +167,8 @@ static int read_rule(const json_t *object, struct rule *rule, struct error *erro
 
 static void free_conditions(struct conditions *conditions)
 {
-    for (struct condition *at = conditions->items; at < conditions->items + conditions->count;
-         at++) {
+    for (size_t i = 0; i < conditions->count; i++) {
+        struct condition *at = &conditions->items[i];
         strings_free(&at->target);
         strings_free(&at->detail);
         strings_free(&at->program);
@@ -232,10 +232,12 @@ int rules_check_names(const struct rules *rules, const struct strings *ignored, 
     for (size_t i = 0; i < ignored->count; i++)
         if (check_name(rules, ignored->items[i], error) < 0)
             return error_wrap(error, "security.ignore_rules");
-    for (const struct rule *rule = rules->items; rule < rules->items + rules->count; rule++)
+    for (size_t index = 0; index < rules->count; index++) {
+        const struct rule *rule = &rules->items[index];
         for (size_t i = 0; i < rule->after.count; i++)
             if (check_name(rules, rule->after.items[i], error) < 0)
                 return error_wrap(error, "security.rules: rule \"%s\": after", rule->name);
+    }
     return 0;
 }
 

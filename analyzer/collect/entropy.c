@@ -15,8 +15,7 @@ enum {
 
 static const char *const compressed_formats[] = {
     "\x1f\x8b\x08",
-    "\xfd"
-    "7zXZ",
+    "\3757zXZ",
     "\x28\xb5\x2f\xfd",
     "BZh",
     "PK\3\4",

@@ -22,7 +22,7 @@ static struct alphabet {
     unsigned phases; /* how many characters make a whole number of bytes */
     const char *digits[2];
     const char *framing;
-    int8_t values[256];
+    short values[256];
 } alphabets[] = {
     {"base64",
      6,
@@ -42,12 +42,13 @@ static void index_alphabets(void)
 {
     for (struct alphabet *alphabet = alphabets; alphabet < alphabets + COUNT_OF(alphabets);
          alphabet++) {
-        memset(alphabet->values, FOREIGN, sizeof alphabet->values);
+        for (size_t i = 0; i < COUNT_OF(alphabet->values); i++)
+            alphabet->values[i] = FOREIGN;
         for (const char *at = alphabet->framing; *at; at++)
             alphabet->values[(uint8_t)*at] = FRAMING;
         for (int i = 0; i < 1 << alphabet->bits; i++)
             alphabet->values[(uint8_t)alphabet->digits[0][i]] =
-                alphabet->values[(uint8_t)alphabet->digits[1][i]] = (int8_t)i;
+                alphabet->values[(uint8_t)alphabet->digits[1][i]] = (short)i;
     }
 }
 
@@ -67,10 +68,7 @@ static void decode_run(struct unwrapper *unwrapper, const struct alphabet *alpha
         char *out = buffer_reserve(decoded, run.size);
         unsigned held = 0, bits = 0, skipped = 0;
         for (size_t i = 0; i < run.size; i++) {
-            int value =
-                alphabet->values[(uint8_t)run
-                                     .data[i]]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c)
-                                                 */
+            int value = alphabet->values[(uint8_t)run.data[i]];
             if (value < 0 || skipped++ < phase)
                 continue;
             held = held << alphabet->bits | value;
@@ -88,7 +86,7 @@ static void decode_runs(struct unwrapper *unwrapper, const struct alphabet *alph
     auto_buffer struct buffer decoded = {0};
     size_t start = 0, changes = 0;
     for (size_t i = 0; i <= data.size && unwrapper->budget > 0; i++) {
-        int8_t value = i < data.size ? alphabet->values[(uint8_t)data.data[i]] : (int8_t)FOREIGN;
+        int value = i < data.size ? alphabet->values[(uint8_t)data.data[i]] : FOREIGN;
         changes += value >= 0 && (i == start || data.data[i] != data.data[i - 1]);
         if (value != FOREIGN)
             continue;
@@ -102,7 +100,7 @@ static void decode_runs(struct unwrapper *unwrapper, const struct alphabet *alph
 /* Also the escapes with which JSON breaks up base64. */
 static void decode_escapes(struct unwrapper *unwrapper, struct bytes data)
 {
-    const int8_t *hex = alphabets[2].values;
+    const short *hex = alphabets[2].values;
     size_t escapes = 0, size = 0;
     if (!bytes_contain(data, "%0") && !bytes_contain(data, "%2") && !bytes_contain(data, "%3") &&
         !bytes_contain(data, "%4") && !bytes_contain(data, "%6") && !bytes_contain(data, "\\n"))
