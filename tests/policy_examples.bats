@@ -15,7 +15,7 @@ EXAMPLES=$BATS_TEST_DIRNAME/../examples/policies
     expect 0 shadow show-config
     assert_json "$STDOUT" . "$(<"$EXAMPLES/shadow_policy.json")"
     for key in $(jq -r 'paths | select(length == 2) | join(".")' "$STDOUT"); do
-        assert_matches "$BATS_TEST_DIRNAME/../man/shadow_policy.5" "^\\.BR? $key( |\$)"
+        assert_matches "$BATS_TEST_DIRNAME/../man/shadow_policy.5" "^\\.BR?( .*)? $key( |\$)"
     done
 }
 

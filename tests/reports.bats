@@ -71,7 +71,8 @@ while time.process_time() < 0.3: pass'
     put_bad_installer
     before=$(fingerprint "$HOME")
     expect 1 sb_test install.sh
-    assert_output installed
+    assert_printed ^installed
+    refute_printed not-a-real-secret
     assert_equal "$(fingerprint "$HOME")" "$before"
     assert_said 'Verdict.*dangerous' '\.ssh/id_ed25519' '\.bashrc' '203\.0\.113\.7'
     assert_report '["secret-read", "persistence", "secret-then-network"] - [.findings[].rule]' '[]'
@@ -81,8 +82,8 @@ while time.process_time() < 0.3: pass'
 @test "test's status follows the verdict and --fail-on, not the program" {
     expect 0 sb_test sh -c 'exit 9'
     assert_report '[.exit_code, .verdict]' '[9, "clean"]'
-    expect 0 sb_test attempt ptrace
-    expect 1 sb_test --fail-on notable attempt ptrace
+    expect 0 sb_test sh -c 'env >saved'
+    expect 1 sb_test --fail-on notable sh -c 'env >saved'
 }
 
 @test "scan gives a script without a run bit its interpreter, by shebang or by extension" {

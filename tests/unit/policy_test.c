@@ -129,7 +129,7 @@ TEST(a_bad_value_is_explained)
     assert_refused("{'vfs': {'cow_dir': 3}}", "needs a path");
     assert_refused("{'vfs': {'reveal': ['/a', null]}}", "item 2 must be a string");
     assert_refused("{'vfs': {'reveal': ['~bob/x']}}", "only for your own home");
-    assert_refused("{'runtime': {'keep_env': ['A=1']}}", "not the name of a variable");
+    assert_refused("{'runtime': {'keep_env': ['A=1']}}", "is not a name");
     assert_refused("{'engine': []}", "engine: must be an object");
 }
 

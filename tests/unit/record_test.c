@@ -13,10 +13,21 @@ enum {
 
 /* Every field has a value of its own, so that one that is lost or swapped shows. */
 static const struct record samples[] = {
-    {RECORD_START, 1, .start = {{"sh\0-c\0", 6}, {"/a", 2}, {"/home", 5}, INT64_MAX, 2, 3, 4}},
-    {RECORD_PLACE, 2, .place = {PLACE_EMPTY, {"/efi", 4}, {"vfat", 4}, {"ssh", 3}}},
+    {RECORD_START, 1, .start = {{"sh\0-c\0", 6}, {"/a", 2}, {"/home", 5}, INT64_MAX, 2, 3, 4, 1}},
+    {RECORD_PLACE, 2,
+     .place = {PLACE_EMPTY, {"/efi", 4}, {"vfat", 4}, {"ssh", 3}, {"m\0", 2}, {"a.test", 6}}},
     {RECORD_SPAWN, 3, .spawn = {127, 128, 65536}},
-    {RECORD_EXEC, 4, .exec = {2, {"/\xff", 2}, {"a\0\0", 3}, 1}},
+    {RECORD_EXEC, 4,
+     .exec = {2,
+              {"/\xff", 2},
+              {"a\0\0", 3},
+              1,
+              3,
+              {"/s", 2},
+              {"/d", 2},
+              {"/i", 2},
+              {"/o", 2},
+              {"p", 1}}},
     {RECORD_SYSCALL, INT64_MAX,
      .syscall = {.pid = 2,
                  .tid = 3,
@@ -52,7 +63,22 @@ static const struct record samples[] = {
               .request = {"GET /", 5},
               .server_name = {"b.test", 6},
               .wanted = {"c.test:443", 10}}},
-    {RECORD_PAYLOAD, 13, .payload = {4, 2, 3, {"\0\xff", 2}, 1}},
+    {RECORD_PAYLOAD, 13, .payload = {4, 2, 3, {"\0\xff", 2}, 1, {"/t", 2}}},
+    {RECORD_SIGHTING, 14,
+     .sighting = {SIGHTING_YARA,
+                  ORIGIN_SENT,
+                  3,
+                  4,
+                  {"/a", 2},
+                  {"b", 1},
+                  {"c", 1},
+                  {"low", 3},
+                  {"T1005", 5}}},
+    {RECORD_ENTRY, 15, .syscall = {.pid = 2, .tid = 3, .duration = 4, .memory = {"\1\0", 2}}},
+    {RECORD_SIGNAL, 16, .signal = {2, 15, {"\x0f\0", 2}}},
+    {RECORD_THREAD, 17, .thread = {2, 1, 9}},
+    {RECORD_POLICY, 18, .policy = {{"{}", 2}}},
+    {RECORD_KEPT, 19, .kept = {{"name", 4}, {"/upper", 6}}},
 };
 
 /* Unpacks from an allocation of just that size, where the sanitizer sees a read past the end. */
@@ -102,7 +128,8 @@ TEST(the_encoding_does_not_change)
 {
     char packed[PACKED_LIMIT];
     struct record record = {RECORD_EXEC, 5, .exec = {2, BYTES("/x"), {0}, -1}};
-    struct bytes expected = BYTES("\x96\x04\x05\x02\xc4\x02/x\xc4\x00\xff");
+    struct bytes expected = BYTES("\x9c\x04\x05\x02\xc4\x02/x\xc4\x00\xff"
+                                  "\x00\xc4\x00\xc4\x00\xc4\x00\xc4\x00\xc4\x00");
     assert_int_equal(record_pack(&record, packed), expected.size);
     assert_memory_equal(packed, expected.data, expected.size);
 }
