@@ -65,7 +65,9 @@ int attach_process(struct lane *lane, const char *text, struct error *error)
     if (kill(pid, 0) < 0 && errno == ESRCH)
         return error_set(error, "there is no process %d", pid);
     lane->sandbox->first = pid;
-    lane->is_attached = lane->started = lane->must_step = lane->is_stepping = true;
+    lane->is_attached = lane->started = true;
+    lane->must_step = true;
+    lane->is_stepping = true;
     while (seize_threads(lane, pid))
         continue;
     if (!lane->tasks.count) {

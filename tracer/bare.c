@@ -53,7 +53,8 @@ static int start_program(struct lane *lane, struct error *error)
     }
     close(ends[1]);
     sandbox->channels[CHANNEL_PROGRAM] = ends[0];
-    lane->must_step = lane->is_stepping = !tracing->chosen.is_given;
+    lane->must_step = !tracing->chosen.is_given;
+    lane->is_stepping = !tracing->chosen.is_given;
     if (lane_seize_first(lane, error) < 0)
         return -1;
     tracee_interrupt(sandbox->first);

@@ -53,8 +53,8 @@ static void *print_view(void *argument)
 static void start_printing(void *argument)
 {
     struct viewer *viewer = argument;
-    viewer->is_running =
-        must(pthread_create(&viewer->thread, NULL, print_view, viewer) ? NULL : viewer);
+    must(pthread_create(&viewer->thread, NULL, print_view, viewer) ? NULL : viewer);
+    viewer->is_running = true;
 }
 
 static int trace(struct invocation *invocation, const char *purpose, bool is_bare)
