@@ -68,10 +68,10 @@ static int read_header(struct playback *playback, struct error *error)
         continue;
     if (!playback->unread.size && playback->is_frame_open)
         return error_set(error, "%s %s before its first record", playback->path, playback->fault);
-    if (!bytes_start_with(playback->unread, magic))
+    if (bytes_start_with(bytes_take(&playback->unread, strlen(magic)), magic))
+        playback->version = (int)bytes_take_number(&playback->unread, 1);
+    if (!playback->version)
         return error_set(error, "%s is not a recording of shadow-os", playback->path);
-    bytes_take(&playback->unread, strlen(magic));
-    playback->version = (int)bytes_take_number(&playback->unread, 1);
     if (playback->version > RECORDING_VERSION)
         return error_set(error, "%s has format %d, from a newer shadow-os", playback->path,
                          playback->version);

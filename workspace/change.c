@@ -130,9 +130,9 @@ char *changes_tally(const struct changes *changes)
     auto_strings struct strings parts = {0};
     for (size_t verb = 0; verb < COUNT_OF(verbs); verb++) {
         size_t count = 0;
-        for (const struct change *change = changes->items; change < changes->items + changes->count;
-             change++)
-            count += change_is_shown(change) && text_equal(change_verb(change), verbs[verb]);
+        for (size_t i = 0; i < changes->count; i++)
+            count += change_is_shown(&changes->items[i]) &&
+                     text_equal(change_verb(&changes->items[i]), verbs[verb]);
         if (count)
             strings_take(&parts, text_format("%zu %s", count, verbs[verb]));
     }
@@ -151,12 +151,14 @@ struct record change_to_record(const struct change *change)
 
 void changes_add_record(struct changes *changes, const struct record_change *record)
 {
+    /* Whoever sees one of these flags reads `from`, and nobody vouches for a record. */
+    int64_t unfounded = record->from.size ? 0 : CHANGE_RENAMED | CHANGE_CARRIED;
     *array_push(changes) = (struct change){
         .path = bytes_copy(record->path),
         .old_mode = record->old_mode,
         .new_mode = record->new_mode,
         .size = record->size,
-        .flags = record->flags & CHANGE_STORED_FLAGS,
+        .flags = record->flags & CHANGE_STORED_FLAGS & ~unfounded,
         .from = record->from.size ? bytes_copy(record->from) : NULL,
         .old_stamp = record->old_stamp,
         .old_ctime = record->old_ctime,

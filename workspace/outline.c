@@ -61,7 +61,7 @@ static size_t fold(struct outline *rows, const struct changes *changes, size_t i
         if (row.change->flags & (CHANGE_NONE | CHANGE_MOVED_AWAY))
             continue;
         tree.folded++;
-        tree.size += row.size;
+        tree.size = (off_t)((uint64_t)tree.size + row.size); /* a sparse file has any size */
         if (row.rank < RANK_EXECUTABLE || (row.change->flags & CHANGE_RENAMED))
             add_row(rows, row);
     }

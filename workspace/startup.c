@@ -92,6 +92,8 @@ const char *startup_kind(const struct change *change, const char *home)
 
 const char *startup_kind_at(const char *path, const char *home)
 {
+    if (path[0] != '/')
+        return NULL;
     if (strstr(path, "/.git/hooks/") && !text_ends_with(path, ".sample"))
         return "git hook";
     const char *kind = look_up(in_system, COUNT_OF(in_system), path);

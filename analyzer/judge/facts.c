@@ -32,7 +32,8 @@ static bool is_owner(const struct place *place, const struct image *image)
 /* Clearing out the project that it was run in is ordinary work. */
 static bool is_in_project(const struct model *model, const char *path)
 {
-    return model->directory && model->directory[1] && path_is_within(path, model->directory) &&
+    return model->directory && model->directory[0] && model->directory[1] &&
+           path_is_within(path, model->directory) &&
            !(model->home && path_is_within(model->home, model->directory));
 }
 

@@ -46,8 +46,8 @@ static json_t *findings(const struct judgement *judgement)
 static json_t *steps(const struct judge *judge)
 {
     json_t *list = json_array();
-    for (const struct step *step = judge->steps.items;
-         step < judge->steps.items + judge->steps.count; step++) {
+    for (size_t i = 0; i < judge->steps.count; i++) {
+        const struct step *step = &judge->steps.items[i];
         auto_free char *text = phrase_step(step);
         if (!step->finding || step->finding->counts)
             json_array_append_new(
@@ -105,12 +105,13 @@ static json_t *keys_of(const struct map *map)
 static json_t *renames(const struct changes *changes)
 {
     json_t *list = json_array();
-    for (const struct change *change = changes->items; change < changes->items + changes->count;
-         change++)
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *change = &changes->items[i];
         if ((change->flags & (CHANGE_RENAMED | CHANGE_CARRIED)) == CHANGE_RENAMED)
             json_array_append_new(list,
                                   json_pack("{s:o, s:o}", "from", json_from_bytes(change->from),
                                             "to", json_from_bytes(change->path)));
+    }
     return list;
 }
 
@@ -194,12 +195,14 @@ static json_t *key_list(const char *joined)
 static json_t *reloads(const struct reloads *all)
 {
     json_t *list = json_array();
-    for (const struct reload *reload = all->items; reload < all->items + all->count; reload++)
+    for (size_t i = 0; i < all->count; i++) {
+        const struct reload *reload = &all->items[i];
         json_array_append_new(
             list, json_pack("{s:f, s:b, s:o, s:o, s:o}", "time_s", (double)reload->time / SECOND,
                             "accepted", reload->accepted, "changed", key_list(reload->changed),
                             "needs_new_run", key_list(reload->needs_new_run), "message",
                             json_from_bytes(reload->message)));
+    }
     return list;
 }
 

@@ -200,8 +200,9 @@ char *phrase_step(const struct step *step)
         return text_copy(step->text);
     const char *sentence = step->finding->sentence;
     sentence += text_starts_with(sentence, "It ") ? strlen("It ") : 0;
-    return text_format("%c%s: %s", tolower((unsigned char)sentence[0]), sentence + 1,
-                       step->finding->evidence.items[0]);
+    char *text = text_format("%s: %s", sentence, step->finding->evidence.items[0]);
+    text[0] = (char)tolower((unsigned char)text[0]);
+    return text;
 }
 
 void phrase_shortfalls(const struct report *report, struct strings *lines)

@@ -57,12 +57,12 @@ static bool is_grave(const struct step *step)
 static void phrase_steps(const struct report *report, size_t room, struct strings *lines)
 {
     const struct judge *judge = &report->model->judge;
-    const struct step *end = judge->steps.items + judge->steps.count;
     size_t grave = 0;
-    for (const struct step *step = judge->steps.items; step < end; step++)
-        grave += is_grave(step);
+    for (size_t i = 0; i < judge->steps.count; i++)
+        grave += is_grave(&judge->steps.items[i]);
     size_t plain = room > grave ? room - grave : 0;
-    for (const struct step *step = judge->steps.items; step < end && lines->count < room; step++) {
+    for (size_t i = 0; i < judge->steps.count && lines->count < room; i++) {
+        const struct step *step = &judge->steps.items[i];
         if (step->finding ? !is_grave(step) : !plain)
             continue;
         auto_free char *text = phrase_step(step);
