@@ -41,9 +41,9 @@ static bool opens_to_read(const struct record_syscall *call)
     return (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_PATH | O_TRUNC | O_EXCL));
 }
 
-static void note_secret(struct model *model, const struct record *record, const char *path)
+static void note_secret(struct model *model, const struct record *record, const char *path,
+                        const struct map_entry *secret)
 {
-    const struct map_entry *secret = map_find_ancestor(&model->secrets, path);
     if (!secret || ((const struct place *)secret->value)->kind != PLACE_HIDDEN_SECRET)
         return;
     struct attempt *attempt = model_add_denial(model, record, path, RULE_SECRET);
@@ -86,7 +86,8 @@ static void note_shared(struct model *model, const struct record_syscall *call)
     }
 }
 
-static void apply_path_call(struct model *model, const struct record *record, const char *path)
+static void apply_path_call(struct model *model, const struct record *record, const char *path,
+                            const struct map_entry *secret)
 {
     const struct record_syscall *call = &record->syscall;
     bool reads = opens_to_read(call),
@@ -101,7 +102,7 @@ static void apply_path_call(struct model *model, const struct record *record, co
         model_add_path(model, &model->denied, path);
     if ((call->result == -ENOENT || call->result == -EACCES) &&
         (reads || syscall_renames(call->number) || syscall_links(call->number)))
-        note_secret(model, record, path);
+        note_secret(model, record, path, secret);
 }
 
 /* LeakSanitizer stops the world with a tracer of its own, started in just this way. */
@@ -139,13 +140,12 @@ static void add_needs(struct model *model, const struct record_syscall *call)
 }
 
 static void follow_failures(struct model *model, const struct record_syscall *call,
-                            const char *path)
+                            const char *path, bool is_secret)
 {
     struct process *process = processes_get(&model->processes, call->pid);
     /* What the sandbox hid or refused is told apart, with what allows it. */
     auto_free char *address = call->flags & SYSCALL_ROUTED ? NULL : network_describe_address(call);
-    if (address ? !text_ends_with(address, ":53")
-                : path[0] && (call->result >= 0 || !map_find_ancestor(&model->secrets, path)))
+    if (address ? !text_ends_with(address, ":53") : path[0] && !is_secret)
         failures_follow(&process->failures, process->image, call, address ? address : path);
 }
 
@@ -163,7 +163,9 @@ void calls_apply(struct model *model, const struct record *record)
 
     struct path_text path, second;
     resolve(call, 0, &path);
-    follow_failures(model, call, path.text);
+    const struct map_entry *missed_secret =
+        call->result < 0 ? map_find_ancestor(&model->secrets, path.text) : NULL;
+    follow_failures(model, call, path.text, missed_secret);
     /* The quiet calls count for nothing else, so that a verdict is the same under either watch. */
     if (is_quiet)
         return;
@@ -177,5 +179,5 @@ void calls_apply(struct model *model, const struct record *record)
     if (info->classes & CALL_NETWORK)
         network_apply_call(model, record);
     else if (path.text[0] == '/' && !(call->flags & SYSCALL_UNFINISHED))
-        apply_path_call(model, record, path.text);
+        apply_path_call(model, record, path.text, missed_secret);
 }

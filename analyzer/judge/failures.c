@@ -9,14 +9,15 @@ static const int telling_errors[] = {
     ENOEXEC, EMFILE, EEXIST, ENOTEMPTY, ETXTBSY, ENAMETOOLONG, ECONNREFUSED, EADDRINUSE};
 
 /* What libc and the interpreters look for, and do without. */
-static const char *const optional[] = {
-    "/usr/*/locale*",  "/usr/*/gconv/*",       "/etc/ld.so.*",
-    "*/nscd/socket",   "*/__pycache__*",       "*/__init__.*",
-    "*/<*>",           "*/pyvenv.cfg",         "*/pybuilddir.txt",
-    "*._pth",          "/usr/lib/python*.zip", "/sys/*",
-    "/selinux*",       "/etc/selinux/*",       "*/glibc-hwcaps*",
-    "/dev/tty",        "*/openssl.cnf",        "*/site-packages",
-    "*/dist-packages",
+static const char *const optional_paths[] = {
+    "/usr/*/locale*",  "/usr/*/gconv/*", "/usr/lib/python*.zip",
+    "/etc/ld.so.*",    "/etc/selinux/*", "/selinux*",
+    "/sys/*",          "/dev/tty",       "*/__pycache__*",
+    "*/glibc-hwcaps*", "*/nscd/socket",  "*._pth",
+};
+static const char *const optional_names[] = {
+    "__init__.*",  "<*>",           "pyvenv.cfg",    "pybuilddir.txt",
+    "openssl.cnf", "site-packages", "dist-packages",
 };
 
 static void remove_at(struct failures *failures, size_t index)
@@ -47,13 +48,19 @@ static void add(struct failures *failures, struct failure failure)
     failures->items[failures->count++] = failure;
 }
 
+static bool matches_any(const char *const *patterns, size_t count, const char *text)
+{
+    return patterns_match(&(struct strings){(char **)patterns, count}, NULL, text);
+}
+
 static bool is_telling(int64_t result, const char *target)
 {
     size_t known = 0;
     while (known < COUNT_OF(telling_errors) && telling_errors[known] != -result)
         known++;
     return known < COUNT_OF(telling_errors) &&
-           !patterns_match(&(struct strings){(char **)optional, COUNT_OF(optional)}, NULL, target);
+           !matches_any(optional_paths, COUNT_OF(optional_paths), target) &&
+           !matches_any(optional_names, COUNT_OF(optional_names), path_name(target));
 }
 
 void failures_follow(struct failures **own, const struct image *image,
