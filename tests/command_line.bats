@@ -41,7 +41,8 @@ without_user_namespaces() {
 
 @test "a bad option gets one message and 125, and the program does not run" {
     expect_refusal 125 '--timeuot.*--timeout' sb --timeuot 5 echo ran
-    expect_refusal 125 -Z sb -Z echo ran
+    expect_refusal 125 -J sb -J echo ran
+    expect_refusal 125 '--failed is not an option of run' sb -Z echo ran
     expect_refusal 125 --timeout sb --timeout soon echo ran
     expect_refusal 125 --timeout sb --timeout=-1 echo ran
     expect_refusal 125 --timeout sb --timeout

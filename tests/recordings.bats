@@ -23,7 +23,7 @@ records_a_run() {
     assert_recorded exit 'map(.status / 256)' '[0, 1, 3]'
     assert_recorded end 'map(.exit_status)' '[3]'
     assert_recorded change 'map([.path, .old_mode, .size])' '[[here("copy"), 0, 5]]'
-    assert_json "$RECORDING.json" .header '["shadow-os recording", 1, "x86_64"]'
+    assert_json "$RECORDING.json" .header '["shadow-os recording", 2, "x86_64"]'
     assert_absent copy
 }
 
@@ -40,6 +40,18 @@ records_a_run() {
     ln -s input link
     expect 0 sb --watch all --record "$RECORDING" cat link
     assert_recorded syscall 'map(select(.path == "link") | .opened)' '[here("input")]'
+}
+
+@test "a trace adds the policy, threads, signals and memory, and times are differences" {
+    expect 0 shadow trace -o /dev/null --record "$RECORDING" --report "$REPORT" \
+        sh -c 'mkdir made; echo text'
+    assert_recorded policy 'map(.text | fromjson | has("security"))' '[true]'
+    assert_recorded thread 'map(.has_ended)' '[0, 0, 1, 1]'
+    assert_recorded signal 'map(.number)' '[17]'
+    assert_recorded syscall 'any(.number == 1 and (.memory | contains("text")))'
+    assert_recorded kept 'map(.name)' "[$(jq .workspace.name "$REPORT")]"
+    assert_json "$RECORDING.json" '[foreach .records[].delay as $delay (0; . + $delay)] | max' \
+        "$(jq '.duration_s * 1e6 | round' "$REPORT")"
 }
 
 @test "shadow-tracer alone loses nothing through a tiny ring" {

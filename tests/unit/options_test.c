@@ -96,8 +96,17 @@ TEST(options_are_handed_on_in_a_form_that_cannot_be_misread)
     auto_options struct options options = {0};
     auto_strings struct strings argv = {0};
     parse(&options, WORDS("-qw", "a b", "--reveal=--rm", "--timeout", "-1"));
-    options_hand_on(&options, &argv);
+    options_hand_on(&options, SCOPE_ANY, &argv);
     assert_strings(&argv, "--quiet|--workspace=a b|--reveal=--rm|--timeout=-1");
+}
+
+TEST(only_the_options_of_a_scope_are_handed_on)
+{
+    auto_options struct options options = {0};
+    auto_strings struct strings argv = {0};
+    parse(&options, WORDS("--rm", "--report=a", "-tt"));
+    options_hand_on(&options, SCOPE_ATTACH, &argv);
+    assert_strings(&argv, "--report=a|--timestamps|--timestamps");
 }
 
 TEST(a_descriptor_is_a_positive_number)
@@ -132,6 +141,7 @@ int main(void)
         cmocka_unit_test(an_option_belongs_to_its_commands),
         cmocka_unit_test(internal_options_belong_to_no_command),
         cmocka_unit_test(options_are_handed_on_in_a_form_that_cannot_be_misread),
+        cmocka_unit_test(only_the_options_of_a_scope_are_handed_on),
         cmocka_unit_test(a_descriptor_is_a_positive_number),
         cmocka_unit_test(help_shows_the_options_of_one_command),
     };
