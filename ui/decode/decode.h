@@ -35,7 +35,8 @@ void decode_signal(struct buffer *out, const struct record_signal *signal,
                    const struct decode_style *style);
 void decode_exit(struct buffer *out, int status, const struct decode_style *style);
 
-/* The members "syscall", "args" and "result", and "errno" on failure, with commas between. */
+/* The members "syscall", "args" and "result", and those of "errno", "detail" and "truncated" that
+ * apply, with commas between. */
 void decode_call_as_json(struct buffer *out, const struct record_syscall *call,
                          const struct decode_style *style);
 
