@@ -8,10 +8,11 @@ CFLAGS ?= -O2 -g
 # msgpack-c took its pkg-config name in 6.0.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARIES = liburcu-memb $(MSGPACK) libbsd libseccomp jansson libconfig libzstd libgit2 slirp \
-	openssl yara zlib
+	openssl yara zlib ncursesw vterm libcurl
 
 # Each asks pkg-config once, at its first use, so `make deps` works before anything is installed.
-LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES)))$(LIBRARY_CFLAGS)
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\
+	$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
 LIBRARY_LIBS = $(eval LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES)) -lresolv -lm)$(LIBRARY_LIBS)
 
 LANGUAGE = -std=gnu11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
@@ -30,7 +31,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 SHARED := base wire shm policy workspace
 PROCESSES := tracer analyzer ui
 BINARIES := $(addprefix $(BUILD)/bin/,shadow-os shadow-tracer shadow-analyzer \
-	shadow-gateway shadow-diff)
+	shadow-gateway shadow-ui shadow-diff)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
@@ -45,6 +46,7 @@ all: $(BINARIES)
 
 # An archive gives each process only the objects, and so only the libraries, that it uses.
 $(BUILD)/bin/shadow-os: $(call objects,ui/cli ui/decode ui/trace $(wildcard ui/*.c)) $(BUILD)/shared.a
+$(BUILD)/bin/shadow-ui: $(call objects,ui/dashboard ui/assistant ui/decode ui/invocation.c) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-diff: $(call objects,ui/diff $(wildcard ui/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-tracer: $(call objects,tracer/sandbox $(wildcard tracer/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-gateway: $(call objects,tracer/gateway) $(BUILD)/shared.a

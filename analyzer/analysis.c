@@ -15,6 +15,7 @@ void analysis_add(struct analysis *analysis, struct record *record)
     if (analysis->recording)
         recording_add(analysis->recording, record);
     model_apply(&analysis->model, record);
+    viewers_take(&analysis->viewers, record);
 }
 
 static void record_policy(struct analysis *analysis)
@@ -57,13 +58,14 @@ static void follow_reload(struct analysis *analysis, const struct record_reload 
 {
     auto_policy struct policy *fresh = NULL;
     auto_strings struct strings changed = {0}, later = {0};
-    if (!reload->accepted || !bytes_contain(reload->changed, "security.") ||
+    if (!reload->accepted || !reload->changed.size ||
         policy_load(analysis->options, &fresh, &(struct error){0}) < 0 || fresh->has_empty_file)
         return;
     keys_carry_over(analysis->policy, fresh, &changed, &later);
     judge_follow_policy(&analysis->model.judge, fresh);
     policy_free(&analysis->policy);
     analysis->policy = take_pointer(&fresh);
+    analysis->viewers.rows.described = NULL;
     record_policy(analysis);
 }
 
@@ -106,6 +108,7 @@ static void look_around(struct analysis *analysis)
     files_scan_executed(&analysis->scanner, analysis->tracer, analysis->model.duration);
     outflow_catch_up(&analysis->outflow);
     add_sightings(analysis);
+    viewers_serve(&analysis->viewers);
     if (analysis->recording)
         recording_flush(analysis->recording);
     if (analysis->policy->kill_at_score && score >= analysis->policy->kill_at_score &&

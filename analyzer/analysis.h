@@ -5,6 +5,7 @@
 #include "analyzer/collect/outflow.h"
 #include "analyzer/collect/resources.h"
 #include "analyzer/report/audit.h"
+#include "analyzer/view/viewers.h"
 #include "shm/recording.h"
 #include "shm/rings.h"
 #include "workspace/workspace.h"
@@ -18,6 +19,7 @@ struct analysis {
     struct scanner scanner;
     struct outflow outflow;
     struct audit audit;
+    struct viewers viewers;
     struct recording *recording; /* or NULL */
     struct ring printer;         /* the view ring of `trace`, if it has a header */
     bool has_asked_to_end;

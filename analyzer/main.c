@@ -28,6 +28,11 @@ static int open_job(struct job *job, struct error *error)
         (options->workspace_fd &&
          workspace_join(&job->workspace, option_descriptor(options->workspace_fd), error) < 0))
         return -1;
+    job->analysis.viewers =
+        (struct viewers){&job->analysis.model, job->analysis.tracer, -1, {.is_live = true}};
+    if (options->workspace_fd)
+        viewers_listen(&job->analysis.viewers, &job->workspace);
+    viewers_add(&job->analysis.viewers, option_descriptor(options->viewer_fd));
     return analysis_open(&job->analysis, options->workspace_fd ? job->workspace.name : "", error);
 }
 
@@ -43,10 +48,12 @@ static void settle(struct job *job)
     struct error error;
     struct changes changes = {0};
     bool keep;
+    enum retention retention = job->options.remove                           ? RETAIN_NEVER
+                               : job->options.keep || job->options.at_prompt ? RETAIN_ALWAYS
+                                                                             : RETAIN_IF_USEFUL;
     int result = session_collect(&job->workspace, &changes, &error);
     analysis_scan_changes(&job->analysis, &job->workspace, &changes);
-    check(job, session_end(&job->workspace, result, !job->options.remove, &changes, &keep, &error),
-          &error);
+    check(job, session_end(&job->workspace, result, retention, &changes, &keep, &error), &error);
     job->analysis.model.damaged |= job->failed;
     analysis_add_changes(&job->analysis, &changes);
     network_finish(&job->analysis.model);
@@ -121,8 +128,10 @@ int main(int argc, char **argv)
         check(&job, recording_finish(job.analysis.recording, &error), &error);
     struct judgement judgement = judge_conclude(&model->judge);
     struct report report = {model, job.analysis.policy,
-                            model_is_complete(model) ? &judgement : NULL};
+                            model_is_complete(model) ? &judgement : NULL,
+                            job.options.keep || job.options.at_prompt};
     tell(&job, &report);
+    viewers_close(&job.analysis.viewers);
     int status = exit_status(&job, report.judgement);
     free(judgement.items);
     analysis_free(&job.analysis);

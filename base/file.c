@@ -252,3 +252,20 @@ int file_create_private(const char *path)
         return -errno;
     return take_fd(&fd);
 }
+
+int file_replace(const char *path, const char *text)
+{
+    struct stat status = {.st_mode = S_IFREG};
+    auto_free char *real =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
+    auto_free char *fresh = real ? text_format("%s.%d.new", real, getpid()) : text_copy(path);
+    auto_close int fd =
+        open(fresh, O_WRONLY | O_CREAT | O_CLOEXEC | (real ? O_EXCL : O_APPEND), 0666);
+    int result = fd < 0 ? -errno : file_write_all(fd, text, strlen(text));
+    if (result == 0 && real &&
+        (fchmod(fd, status.st_mode & ALLPERMS) < 0 || rename(fresh, real) < 0))
+        result = -errno;
+    if (result < 0 && fd >= 0 && S_ISREG(status.st_mode))
+        unlink(fresh);
+    return result;
+}

@@ -17,6 +17,10 @@ bool file_exists(int directory, const char *path);
 /* Makes an empty file, unless there is one, and syncs the directory that it is in. */
 int file_mark(int directory, const char *name);
 
+/* Gives a file a new text in one step, with its old mode, so that a reader or a full disk finds it
+ * whole. */
+int file_replace(const char *path, const char *text);
+
 /* Opens an output that only its owner may read. A file that was there loses its wider mode. */
 int file_create_private(const char *path);
 

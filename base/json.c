@@ -64,3 +64,10 @@ int json_print(FILE *stream, const json_t *document)
         return errno ? -errno : -EIO;
     return 0;
 }
+
+json_t *json_member(json_t *object, const char *key, json_t *(*make)(void))
+{
+    if (!json_object_get(object, key) || json_is_null(json_object_get(object, key)))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}

@@ -17,6 +17,9 @@ json_t *json_from_strings(const struct strings *list);
 char *json_to_bytes(const json_t *string);
 void json_to_strings(const json_t *array, struct strings *list);
 
+/* An object's member, which is made if it is missing or null. */
+json_t *json_member(json_t *object, const char *key, json_t *(*make)(void));
+
 /* Parses a file that a person wrote. An error names the file and the place. */
 int json_parse(const char *path, const char *text, json_t **document, struct error *error);
 

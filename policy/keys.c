@@ -14,8 +14,10 @@
 enum key_type {
     KEY_INTEGER,
     KEY_SECONDS,
+    KEY_REAL,
     KEY_CHOICE,
     KEY_BOOLEAN,
+    KEY_TEXT, /* or null */
     KEY_PATH, /* or null */
     KEY_RULES,
     KEY_PATHS,
@@ -80,11 +82,21 @@ static const struct key keys[] = {
     {"monitor.max_processes", KEY_INTEGER, AT(max_processes), 0, INT32_MAX, LIVE},
     {"monitor.max_disk_mb", KEY_INTEGER, AT(max_disk_mb), 0, INT32_MAX, LIVE},
     {"monitor.audit_log_path", KEY_PATH, AT(audit_log), .takes_null = true},
+    {"ui.refresh_ms", KEY_INTEGER, AT(ui.refresh_ms), 5, 10000},
+    {"ui.history", KEY_INTEGER, AT(ui.history), 1, 10000000},
+    {"ui.theme", KEY_CHOICE, AT(ui.theme), .choices = theme_names},
     {"test.network_mode", KEY_CHOICE, AT(test_network_mode), .choices = network_mode_names, LIVE},
     {"test.min_cores", KEY_INTEGER, AT(min_cores), 0, INT32_MAX, REPORTED},
     {"test.min_memory_mb", KEY_INTEGER, AT(min_memory_mb), 0, INT32_MAX, REPORTED},
     {"test.require_virtualization", KEY_BOOLEAN, AT(requires_virtualization), REPORTED},
     {"runtime.keep_env", KEY_NAMES, AT(keep_env)},
+    {"ai.enabled", KEY_BOOLEAN, AT(ai.is_enabled)},
+    {"ai.endpoint", KEY_TEXT, AT(ai.endpoint)},
+    {"ai.model", KEY_TEXT, AT(ai.model)},
+    {"ai.api_key_env", KEY_TEXT, AT(ai.key_variable)},
+    {"ai.timeout_ms", KEY_INTEGER, AT(ai.timeout_ms), 1, 3600000},
+    {"ai.temperature", KEY_REAL, AT(ai.temperature), 0, 2},
+    {"ai.max_tokens", KEY_INTEGER, AT(ai.max_tokens), 1, 1000000},
 };
 
 static void *member_of(const struct key *key, const struct policy *policy)
@@ -153,6 +165,12 @@ static int set_number(const struct key *key, int64_t *member, const json_t *valu
     double number = json_number_value(value);
     bool fits =
         json_is_number(value) && number >= (double)key->least && number <= (double)key->most;
+    if (key->type == KEY_REAL) {
+        memcpy(member, &number, sizeof number);
+        return fits ? 0
+                    : error_set(error, "must be a number from %" PRId64 " to %" PRId64, key->least,
+                                key->most);
+    }
     if (key->type == KEY_SECONDS) {
         if (!fits)
             return error_set(error, "must be a number of seconds, or 0 for no limit");
@@ -260,7 +278,14 @@ int key_set(const struct key *key, struct policy *policy, const json_t *value, s
     switch (key->type) {
     case KEY_INTEGER:
     case KEY_SECONDS:
+    case KEY_REAL:
         return set_number(key, member, value, error);
+    case KEY_TEXT:
+        free(*(char **)member);
+        *(char **)member = json_to_bytes(value);
+        return json_string_length(value) || json_is_null(value)
+                   ? 0
+                   : error_set(error, "must be text in quotes, or null");
     case KEY_CHOICE:
         return *(int *)member = key_choose(key->choices, json_string_value(value), error);
     case KEY_BOOLEAN:
@@ -316,6 +341,10 @@ static json_t *key_get(const struct key *key, const struct policy *policy)
     case KEY_SECONDS:
         return *number % SECOND ? json_real((double)*number / SECOND)
                                 : json_integer(*number / SECOND);
+    case KEY_REAL:
+        return *number ? json_real(*(const double *)member) : json_integer(0);
+    case KEY_TEXT:
+        return json_from_bytes(*path);
     case KEY_CHOICE:
         return json_string(key->choices[*(const int *)member]);
     case KEY_BOOLEAN:
@@ -363,6 +392,15 @@ json_t *keys_for_report(const struct policy *policy)
     return to_json(policy, true);
 }
 
+void keys_describe(const struct policy *policy, struct strings *lines)
+{
+    for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+        auto_json json_t *value = key_get(key, policy);
+        auto_free char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+        strings_take(lines, text_format("%s = %s", key->name, text));
+    }
+}
+
 void keys_carry_over(const struct policy *old, struct policy *fresh, struct strings *changed,
                      struct strings *later)
 {
@@ -379,7 +417,7 @@ void keys_carry_over(const struct policy *old, struct policy *fresh, struct stri
 void keys_free_values(struct policy *policy)
 {
     for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
-        if (key->type == KEY_PATH)
+        if (key->type == KEY_PATH || key->type == KEY_TEXT)
             free_pointer(member_of(key, policy));
         if (key->type == KEY_RULES)
             json_decrefp(member_of(key, policy));

@@ -35,6 +35,9 @@ json_t *keys_to_json(const struct policy *policy);
 /* Just those that a report depends on, for a recording. */
 json_t *keys_for_report(const struct policy *policy);
 
+/* Adds "name = value" for each. */
+void keys_describe(const struct policy *policy, struct strings *lines);
+
 /* For a reload: names the keys that differ. One that cannot change during a run goes in `later`,
  * and gets its old value back. */
 void keys_carry_over(const struct policy *old, struct policy *fresh, struct strings *changed,

@@ -40,9 +40,9 @@ struct option_info {
 
 // clang-format off
 static const struct option_info table[] = {
-    {"headless", 0, ANALYZED | PRINTS | SCOPE_REPLAY, FLAG(headless), "give the program the terminal, or the pipes"},
+    {"headless", 0, ANALYZED | PRINTS | SCOPE_REPLAY, FLAG(headless), "no dashboard: the program has the terminal, or the pipes"},
     {"config", 0, SCOPE_ANY, POLICY_FILE, "a policy; repeatable, later files on top"},
-    {"workspace", 'w', RUNS | ON_WORKSPACE, TEXT(workspace, "NAME"),
+    {"workspace", 'w', RUNS | ON_WORKSPACE | SCOPE_WATCH, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
     {"rm", 0, RUNS, FLAG(remove), "discard the workspace at the end"},
     {"net", 0, ON_POLICY, POLICY("network.mode", "MODE"),
@@ -97,6 +97,12 @@ static const struct option_info table[] = {
     {"workspace-fd", 0, 0, TEXT(workspace_fd, "FD")},
     {"view-fd", 0, 0, TEXT(view_fd, "FD")},
     {"attach", 0, 0, TEXT(attach, "PID")},
+    {"viewer-fd", 0, SCOPE_RUN | SCOPE_TEST | SCOPE_ATTACH, TEXT(viewer_fd, "FD")},
+    {"directory", 0, SCOPE_RUN | SCOPE_TEST, TEXT(directory, "PATH")},
+    {"keep", 0, SCOPE_RUN | SCOPE_TEST, FLAG(keep)},
+    {"at-prompt", 0, SCOPE_RUN | SCOPE_TEST, FLAG(at_prompt)},
+    {"watching", 0, 0, TEXT(watching, "NAME")},
+    {"replaying", 0, 0, TEXT(replaying, "FILE")},
     {"learning", 0, 0, FLAG(learning)},
     {"testing", 0, 0, FLAG(testing)},
 };
@@ -245,7 +251,7 @@ void options_hand_on(const struct options *options, enum scope scope, struct str
 void options_print_help(FILE *stream, enum scope scope)
 {
     for (const struct option_info *info = table; info < table + COUNT_OF(table); info++) {
-        if (!(info->scope & scope))
+        if (!(info->scope & scope) || !info->help)
             continue;
         const char letter[] = {'-', info->letter, ',', '\0'};
         auto_free char *form = text_format("%3s --%s %s", info->letter ? letter : "", info->name,

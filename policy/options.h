@@ -58,7 +58,8 @@ struct options {
     /* Set by shadow-os for the processes that it starts. */
     const char *ring_fd, *gateway_ring_fd;
     const char *workspace_fd, *control_fd, *view_fd;
-    const char *attach;
+    const char *attach, *viewer_fd, *directory, *watching, *replaying;
+    bool keep, at_prompt;
     bool learning, testing, check_rules;
 };
 

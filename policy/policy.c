@@ -20,6 +20,8 @@ enum {
 
 const char *const verdict_names[] = {"clean", "notable", "suspicious", "dangerous", NULL};
 
+const char *const theme_names[] = {"dark", "light", "contrast", NULL};
+
 static const struct policy defaults = {
     .uses_yara = true,
     .uses_entropy = true,
@@ -32,6 +34,8 @@ static const struct policy defaults = {
     .allow_signals = true,
     .test_network_mode = NETWORK_SINKHOLE,
     .max_processes = 4096,
+    .ui = {.refresh_ms = 50, .history = 100000},
+    .ai = {.timeout_ms = 20000, .max_tokens = 256},
     .thresholds = {[VERDICT_NOTABLE] = 10, [VERDICT_SUSPICIOUS] = 40, [VERDICT_DANGEROUS] = 70},
 };
 

@@ -34,6 +34,14 @@ enum verdict {
     VERDICT_LIMIT,
 };
 
+enum theme {
+    THEME_DARK,
+    THEME_LIGHT,
+    THEME_CONTRAST,
+};
+
+extern const char *const theme_names[];
+
 struct syscall_set {
     bool is_given; /* and not null */
     bool has[SYSCALL_LIMIT];
@@ -73,6 +81,17 @@ struct policy {
     int64_t min_cores, min_memory_mb;
     bool requires_virtualization;
     struct strings keep_env;
+
+    struct {
+        int64_t refresh_ms, history;
+        enum theme theme;
+    } ui;
+    struct {
+        bool is_enabled;
+        char *endpoint, *model, *key_variable; /* or NULL */
+        int64_t timeout_ms, max_tokens;
+        double temperature;
+    } ai;
 
     bool has_file, has_empty_file;
     unsigned generation; /* how many reloads came before it */

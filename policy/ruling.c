@@ -57,8 +57,9 @@ struct ruling ruling_for(const struct policy *policy, int64_t number, const int6
 {
     const char *rule = ruling_by_lists(policy, number);
     rule = rule ? rule : rule_by_privileges(policy, number, args, caller);
-    struct ruling own = {
-        rule, policy->on_violation == ACTION_ASK ? ACTION_DENY : policy->on_violation, EPERM};
+    struct ruling own = {rule,
+                         policy->on_violation == ACTION_ASK ? ACTION_DENY : policy->on_violation,
+                         EPERM, policy->on_violation == ACTION_ASK};
     if (!policy->profile || (rule && own.action == ACTION_KILL))
         return own;
     struct ruling profiles = profile_ruling(policy->profile, number, args);

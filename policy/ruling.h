@@ -7,6 +7,7 @@ struct ruling {
     const char *rule; /* the key that objects, or NULL if the call is allowed */
     enum action action;
     int error;
+    bool is_askable; /* a dashboard may overrule it */
 };
 
 /* Who makes the call, by the sandbox's ids. */

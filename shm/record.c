@@ -70,6 +70,13 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
     [RECORD_THREAD] = {FIELD(thread.tid), FIELD(thread.has_ended), FIELD(thread.status)},
     [RECORD_POLICY] = {FIELD(policy.text)},
     [RECORD_KEPT] = {FIELD(kept.name), FIELD(kept.stored)},
+    [RECORD_QUESTION] = {FIELD(question.pid), FIELD(question.tid), FIELD(question.subject),
+                         FIELD(question.rule)},
+    [RECORD_ROW] = {FIELD(row.table), FIELD(row.level), FIELD(row.number), FIELD(row.key),
+                    FIELD(row.cells), FIELD(row.detail)},
+    [RECORD_STATUS] = {FIELD(status.score), FIELD(status.verdict), FIELD(status.command),
+                       FIELD(status.directory), FIELD(status.has_ended), FIELD(status.length),
+                       FIELD(status.skipped)},
 };
 // clang-format on
 
@@ -131,6 +138,11 @@ __attribute__((flatten)) size_t record_pack(const struct record *record, void *b
         }
     }
     return end - (char *)buffer;
+}
+
+void record_append(const struct record *record, struct buffer *buffer)
+{
+    buffer->size += record_pack(record, buffer_reserve(buffer, record_bound(record)));
 }
 
 int record_send(struct ring *ring, const struct record *record)

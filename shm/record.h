@@ -39,6 +39,9 @@ enum record_type {
     RECORD_THREAD,
     RECORD_POLICY,
     RECORD_KEPT,
+    RECORD_QUESTION,
+    RECORD_ROW, /* these two only on a view ring */
+    RECORD_STATUS,
     RECORD_TYPE_LIMIT,
 };
 
@@ -281,6 +284,52 @@ struct record_sighting {
     struct bytes attack;
 };
 
+/* The run waits to be told whether a syscall, or else a host, is allowed. */
+struct record_question {
+    int64_t pid, tid;
+    struct bytes subject;
+    struct bytes rule;
+};
+
+enum table_name {
+    TABLE_PROCESSES, /* number: its pid while it runs; key: its host pid */
+    TABLE_NETWORK,   /* key: the entry that would allow it */
+    TABLE_FINDINGS,
+    TABLE_DENIALS,
+    TABLE_POLICY,
+    TABLE_COUNTS,
+    TABLE_CHANGES,
+    TABLE_LIMIT,
+};
+
+enum level {
+    LEVEL_PLAIN,
+    LEVEL_FAINT,
+    LEVEL_GOOD,
+    LEVEL_WARNING,
+    LEVEL_BAD,
+    LEVEL_LIMIT,
+};
+
+struct record_row {
+    int64_t table;
+    int64_t level;
+    int64_t number;
+    struct bytes key;
+    struct bytes cells; /* each ends in a NUL */
+    struct bytes detail;
+};
+
+/* The rows since the last one replace all earlier ones. */
+struct record_status {
+    int64_t score, verdict;
+    struct bytes command;
+    struct bytes directory; /* that the first program has moved to */
+    int64_t has_ended;
+    int64_t length; /* of a recording; 0 for a live run */
+    int64_t skipped;
+};
+
 struct record {
     enum record_type type;
     int64_t time; /* nanoseconds since the tracer began */
@@ -303,6 +352,9 @@ struct record {
         struct record_thread thread;
         struct record_policy policy;
         struct record_kept kept;
+        struct record_question question;
+        struct record_row row;
+        struct record_status status;
     };
 };
 
@@ -311,6 +363,8 @@ size_t record_bound(const struct record *record);
 
 /* Packs into a buffer of at least record_bound() bytes, and returns the length. */
 size_t record_pack(const struct record *record, void *buffer);
+
+void record_append(const struct record *record, struct buffer *buffer);
 
 /* Packs in place on the ring. Returns -errno on failure. */
 int record_send(struct ring *ring, const struct record *record);

@@ -186,6 +186,12 @@ void *ring_reserve(struct ring *ring, size_t capacity)
     return slot->record;
 }
 
+size_t ring_room(const struct ring *ring)
+{
+    return ring->size -
+           (atomic_load(&ring->header->reserved) - atomic_load(&ring->header->released));
+}
+
 void ring_wait_until_read(struct ring *ring)
 {
     wait_for_room(ring, atomic_load(&ring->header->reserved) + ring->size);

@@ -44,6 +44,9 @@ void ring_publish(void *record, size_t length);
 void ring_close(struct ring *ring);
 bool ring_is_closed(const struct ring *ring);
 
+/* How many bytes could be reserved without waiting. */
+size_t ring_room(const struct ring *ring);
+
 /* For a producer: returns when the consumer has read everything, or the ring is closed. */
 void ring_wait_until_read(struct ring *ring);
 

@@ -37,6 +37,7 @@ static bool is_about_network(const void *packed, size_t length)
 {
     struct record record;
     return record_unpack(packed, length, &record) < 0 || record.type == RECORD_FLOW ||
+           (record.type == RECORD_QUESTION && !record.question.tid) ||
            (record.type == RECORD_PAYLOAD && record.payload.flow);
 }
 

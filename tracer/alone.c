@@ -81,7 +81,8 @@ static int settle(struct alone *alone, const struct options *options, const stru
     auto_changes struct changes changes = {0};
     bool keep;
     int result = session_collect(&alone->workspace, &changes, error);
-    if (session_end(&alone->workspace, result, !options->remove, &changes, &keep, error) < 0)
+    if (session_end(&alone->workspace, result, options->remove ? RETAIN_NEVER : RETAIN_IF_USEFUL,
+                    &changes, &keep, error) < 0)
         return -1;
     for (size_t i = 0; alone->recording && i < changes.count; i++) {
         struct record record = change_to_record(&changes.items[i]);

@@ -12,7 +12,7 @@
 /* Once the run is being ended, a task stays where it is: it must not get to do one more thing. */
 void call_resume(const struct lane *lane, const struct task *task, int signal)
 {
-    if (lane->sandbox->end_reason == END_EXITED)
+    if (lane->sandbox->end_reason == END_EXITED && !task->is_asking)
         tracee_resume(task->ids.tid,
                       task->in_syscall || restart_is_following(task) ||
                           sockets_are_followed(&task->sockets) || lane->is_stepping,
@@ -44,6 +44,14 @@ static void refuse(struct lane *lane, struct task *task, struct ruling ruling)
     call_finish(lane, task, -ruling.error);
 }
 
+static void let_through(struct lane *lane, const struct task *task)
+{
+    const struct record_syscall *call = &task->capture.record.syscall;
+    if (task->in_syscall && call->number == SYS_socket && (int)call->args[0] != AF_UNIX &&
+        !lane->uplink->is_connected && uplink_connect(lane->uplink) < 0)
+        sandbox_end(lane->sandbox, END_POLICY);
+}
+
 /* One read section, so that no verdict mixes two policies. Returns whether the call is refused. */
 static bool begin_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
                        bool only_if_forbidden)
@@ -67,12 +75,27 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
     }
     policy_read_end();
     bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
-    if (is_refused)
+    if (is_refused && ruling.is_askable && lane->questions.is_allowed[entry->number]) {
+        task->capture.record.syscall.rule = (struct bytes){0};
+        is_refused = false;
+    }
+    if (!is_refused)
+        let_through(lane, task);
+    else if (!ruling.is_askable || !questions_ask(lane, task, ruling))
         refuse(lane, task, ruling);
-    else if (entry->number == SYS_socket && (int)entry->args[0] != AF_UNIX &&
-             !lane->uplink->is_connected && uplink_connect(lane->uplink) < 0)
-        sandbox_end(lane->sandbox, END_POLICY);
     return is_refused;
+}
+
+void call_on_answer(struct lane *lane, struct task *task, bool is_allowed)
+{
+    task->is_skipping &= !is_allowed;
+    if (is_allowed) {
+        task->capture.record.syscall.rule = (struct bytes){0};
+        let_through(lane, task);
+    } else {
+        refuse(lane, task, (struct ruling){.error = EPERM});
+    }
+    call_resume(lane, task, 0);
 }
 
 static bool is_plain_write(const struct syscall_entry *entry)

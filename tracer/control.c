@@ -142,12 +142,27 @@ static void on_message(struct control *control)
 static void on_request(struct control *control)
 {
     struct message request;
+    struct lane *lane = control->keeper->lane;
+    int result = 0;
     if (channel_receive(control->analyzer, &request) < 0) {
         control->analyzer = -1;
-    } else if (request.type == CONTROL_END_FOR_SCORE && !control->sandbox_is_gone) {
+    } else if (control->sandbox_is_gone) {
+        return;
+    } else if (request.type == CONTROL_END_FOR_SCORE) {
         auto_free char *amount = text_format("a score of %d", request.value);
-        lane_end_for_limit(control->keeper->lane, "security.kill_at_score", amount);
+        lane_end_for_limit(lane, "security.kill_at_score", amount);
+    } else if (request.type == CONTROL_END) {
+        sandbox_end(control->sandbox, END_EXITED);
+    } else if (request.type == CONTROL_WATCHED) {
+        questions_set_watched(lane, request.value);
+        result = uplink_set_watched(lane->uplink, request.value);
+    } else if (request.value) {
+        questions_answer(lane, request.value, request.type);
+    } else {
+        result = uplink_answer(lane->uplink, request.text.message, request.type != CONTROL_DENY);
     }
+    if (result < 0)
+        sandbox_end(control->sandbox, END_POLICY);
 }
 
 static _Noreturn void on_supervisor_gone(struct control *control)

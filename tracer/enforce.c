@@ -70,10 +70,11 @@ struct ruling enforce_at_entry(const struct enforcer *enforcer, const struct pol
     if (refusal.error != ENOSYS)
         ruling = ruling_for(policy, entry->number, entry->args,
                             (struct caller){task->ids.inner_pid, task->ids.inner_tid});
-    if (refusal.error && (!ruling.rule || ruling.action == ACTION_LOG))
+    bool may_go_ahead = !ruling.rule || ruling.action == ACTION_LOG || ruling.is_askable;
+    if (refusal.error && may_go_ahead)
         ruling = (struct ruling){refusal.rule ? refusal.rule : "", ACTION_DENY, refusal.error};
     task->capture.record.syscall.rule = bytes_of(ruling.rule);
-    if (ruling.rule && ruling.action != ACTION_LOG)
+    if (refusal.error || !may_go_ahead)
         return ruling;
     struct ruling by_path = judge_paths(enforcer, policy, task);
     return by_path.rule ? by_path : ruling;

@@ -9,7 +9,7 @@
 
 int freezer_open(struct freezer *freezer, const struct workspace *workspace, struct error *error)
 {
-    struct sockaddr_un address = workspace_freezer_address(workspace);
+    struct sockaddr_un address = workspace_socket_address(workspace, WORKSPACE_FREEZER);
     freezer->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (bind(freezer->listener, (struct sockaddr *)&address, sizeof address) < 0 ||
         listen(freezer->listener, SOMAXCONN) < 0)

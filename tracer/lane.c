@@ -308,6 +308,7 @@ void lane_run(struct lane *lane)
         leases_check_tick(&lane->leases);
         follow_stepping(lane);
         details_look_for_blocked(lane);
+        questions_take_answers(lane);
         if (lane->freezer.is_wanted) {
             renaming_flush(&lane->renaming);
             freezer_hold(&lane->freezer, &lane->tasks);

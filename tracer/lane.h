@@ -9,6 +9,7 @@
 #include "tracer/executed.h"
 #include "tracer/freezer.h"
 #include "tracer/lease.h"
+#include "tracer/questions.h"
 #include "tracer/renaming.h"
 #include "tracer/uplink.h"
 
@@ -24,6 +25,7 @@ struct lane {
     struct enforcer enforcer;
     struct executed executed;
     struct details details;
+    struct questions questions;
     char *write_buffer; /* see writes.h */
     size_t bytes_copied;
 

@@ -20,7 +20,8 @@ enum {
     MESSAGE_MASK,         /* a list of paths. The answer is READY or FAILED, with a remark. */
 
     /* From the tracer to the gateway, which answers each with READY or FAILED. GO opens the tap. */
-    MESSAGE_HOSTS,   /* a list of entries; value: the mode, plus 256 times the action */
+    MESSAGE_HOSTS,   /* value: the mode, plus 256 times the action. A list of entries, each after a
+                        space, or after + or - if it is the user's answer. */
     MESSAGE_PUBLISH, /* fd: a listener on the host; value: the port inside */
     MESSAGE_FINISH,
 

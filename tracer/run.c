@@ -35,6 +35,7 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
         .offers_system = policy->uses_yara && policy->yara_rules.count,
         .reads_variables = run->blueprint.testing,
         .began = run->blueprint.workspace->manifest.started};
+    lane.questions.is_watched = uplink->is_watched = run->options->viewer_fd;
     bool launched = freezer_open(&lane.freezer, run->blueprint.workspace, error) == 0 &&
                     lane_seize_first(&lane, error) == 0 && uplink_publish(uplink, error) == 0 &&
                     keeper_start(&keeper, error) == 0 &&
@@ -97,7 +98,8 @@ static int plan_tracing(struct run *run, const struct policy *policy, struct err
 {
     struct blueprint *blueprint = &run->blueprint;
     int result = tracing_read(&blueprint->tracing, run->options, error);
-    blueprint->wants_details = options_trace(run->options);
+    blueprint->wants_details =
+        options_trace(run->options) || (run->options->viewer_fd && policy->watch == WATCH_ALL);
     blueprint->sees_every_call = policy->watch == WATCH_ALL && !blueprint->tracing.chosen.is_given;
     return result;
 }

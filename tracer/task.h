@@ -25,6 +25,7 @@ struct task {
     int64_t entered_at;
     unsigned policy_generation; /* of the policy that judged its call */
     bool is_announced;          /* see details.h */
+    bool is_asking;             /* see questions.h */
     bool is_skipping;           /* its call was refused before the filter saw it */
     bool is_interrupted;        /* by us, and we have not seen it stop yet */
     bool rename_is_retried;     /* see renaming.h */

@@ -77,18 +77,27 @@ static int await_answer(const struct uplink *uplink, int sent, struct error *err
 
 static int send_hosts(const struct uplink *uplink, struct error *error)
 {
-    return await_answer(
-        uplink, channel_send_list(uplink->channel, MESSAGE_HOSTS, uplink->manner, &uplink->allow),
-        error);
+    auto_strings struct strings entries = {0};
+    for (size_t i = 0; i < uplink->allow.count + uplink->answers.count; i++)
+        strings_take(&entries, i < uplink->allow.count
+                                   ? text_format(" %s", uplink->allow.items[i])
+                                   : text_copy(uplink->answers.items[i - uplink->allow.count]));
+    enum action action = uplink->on_violation == ACTION_ASK && !uplink->is_watched
+                             ? ACTION_DENY
+                             : uplink->on_violation;
+    return await_answer(uplink,
+                        channel_send_list(uplink->channel, MESSAGE_HOSTS,
+                                          (int)(uplink->mode + 256 * action), &entries),
+                        error);
 }
 
 static void copy_policy(struct uplink *uplink, const struct policy *policy)
 {
-    enum network_mode mode = policy_network_mode(policy, uplink->options, &(bool){0});
-    enum action action = policy->kill_is_implied && policy->on_violation == ACTION_KILL
-                             ? ACTION_DENY
-                             : policy->on_violation;
-    uplink->manner = (int)(mode + 256 * action);
+    uplink->mode = policy_network_mode(policy, uplink->options, &(bool){0});
+    uplink->on_violation = policy->kill_is_implied && policy->on_violation == ACTION_KILL
+                               ? ACTION_DENY
+                               : policy->on_violation;
+
     strings_free(&uplink->allow);
     for (size_t i = 0; i < policy->allow.count; i++)
         strings_add(&uplink->allow, policy->allow.items[i]);
@@ -169,14 +178,37 @@ int uplink_connect(struct uplink *uplink)
     return -failed;
 }
 
+/* Gives the lock up. */
+static int pass_on_change(struct uplink *uplink)
+{
+    bool is_routing = uplink->is_connected && !uplink->is_finished &&
+                      network_has_gateway(uplink->blueprint->network.mode);
+    int result = is_routing ? send_hosts(uplink, &uplink->failure) : 0;
+    pthread_mutex_unlock(&uplink->lock);
+    return result;
+}
+
 int uplink_follow_policy(struct uplink *uplink, const struct policy *policy)
 {
     pthread_mutex_lock(&uplink->lock);
     copy_policy(uplink, policy);
-    bool is_routing = uplink->is_connected && network_has_gateway(uplink->blueprint->network.mode);
-    int result = is_routing ? send_hosts(uplink, &uplink->failure) : 0;
-    pthread_mutex_unlock(&uplink->lock);
-    return result;
+    return pass_on_change(uplink);
+}
+
+int uplink_answer(struct uplink *uplink, const char *entry, bool is_allowed)
+{
+    CLEANUP(hosts_free) struct hosts trial = {0};
+    is_allowed &= hosts_add(&trial, entry, &(struct error){0}) == 0;
+    pthread_mutex_lock(&uplink->lock);
+    strings_take(&uplink->answers, text_format("%c%s", is_allowed ? '+' : '-', entry));
+    return pass_on_change(uplink);
+}
+
+int uplink_set_watched(struct uplink *uplink, bool is_watched)
+{
+    pthread_mutex_lock(&uplink->lock);
+    uplink->is_watched = is_watched;
+    return pass_on_change(uplink);
 }
 
 bool uplink_reaped(struct uplink *uplink, pid_t pid, int status)
@@ -209,6 +241,9 @@ static void await_end(struct uplink *uplink)
 
 enum end_reason uplink_finish(struct uplink *uplink, struct error *error)
 {
+    pthread_mutex_lock(&uplink->lock);
+    uplink->is_finished = true;
+    pthread_mutex_unlock(&uplink->lock);
     if (uplink->pid > 0)
         await_end(uplink);
     int status = uplink->status;
@@ -234,4 +269,5 @@ void uplink_close(struct uplink *uplink)
     close_fd(&uplink->init_channel);
     close_fd(&uplink->capture);
     strings_free(&uplink->allow);
+    strings_free(&uplink->answers);
 }

@@ -20,8 +20,11 @@ struct uplink {
     int channel, init_channel, capture;
     _Atomic bool is_connected;
     struct strings allow; /* the policy in force */
-    int manner;
-    struct error failure; /* or empty */
+    enum network_mode mode;
+    enum action on_violation;
+    bool is_watched, is_finished;
+    struct strings answers; /* "+entry" for each that the user has allowed, and "-entry" */
+    struct error failure;   /* or empty */
 };
 
 /* Fill in the first four members. Call it before the sandbox is forked, and then uplink_close(). */
@@ -35,6 +38,10 @@ int uplink_connect(struct uplink *uplink);
 
 /* Returns when the policy is in force in the gateway. */
 int uplink_follow_policy(struct uplink *uplink, const struct policy *policy);
+
+/* Likewise, for what a dashboard says. */
+int uplink_answer(struct uplink *uplink, const char *entry, bool is_allowed);
+int uplink_set_watched(struct uplink *uplink, bool is_watched);
 
 /* Whether a child that has been reaped was the gateway. */
 bool uplink_reaped(struct uplink *uplink, pid_t pid, int status);

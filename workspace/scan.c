@@ -19,7 +19,7 @@ struct scan {
 };
 
 /* A directory, in the workspace and on the host. Either side may be missing, and is then -1. */
-struct level {
+struct depth {
     const char *path;
     int stored;
     int real;
@@ -27,7 +27,7 @@ struct level {
     bool hidden;   /* the program saw nothing of `real` */
 };
 
-static int scan_level(struct scan *scan, const struct level *level);
+static int scan_level(struct scan *scan, const struct depth *level);
 
 static bool is_since_run(const struct scan *scan, const struct stat *status)
 {
@@ -69,7 +69,7 @@ static int look_up(struct entry *entry)
     return means_absent(errno) ? 0 : -errno;
 }
 
-static int descend(struct scan *scan, struct level level, const struct entry *stored,
+static int descend(struct scan *scan, struct depth level, const struct entry *stored,
                    const struct entry *real)
 {
     bool in_workspace = S_ISDIR(stored->status.st_mode), on_host = S_ISDIR(real->status.st_mode);
@@ -122,7 +122,7 @@ static unsigned find_differences(const struct scan *scan, const struct entry *st
     return upper_is_scaffolding(directory) ? CHANGE_NONE : flags;
 }
 
-static void classify(struct scan *scan, const struct level *at, const struct entry *stored,
+static void classify(struct scan *scan, const struct depth *at, const struct entry *stored,
                      const struct entry *real)
 {
     mode_t new = stored->status.st_mode, old = real->status.st_mode;
@@ -143,7 +143,7 @@ static void classify(struct scan *scan, const struct level *at, const struct ent
     add_change(scan, at->path, stored, real, flags | (is_stand_in ? CHANGE_STAND_IN : 0));
 }
 
-static int scan_entry(struct scan *scan, const struct level *parent, const char *name)
+static int scan_entry(struct scan *scan, const struct depth *parent, const char *name)
 {
     auto_free char *path = path_join(parent->path, name);
     struct entry stored = {parent->stored, name}, real = {parent->real, name};
@@ -155,7 +155,7 @@ static int scan_entry(struct scan *scan, const struct level *parent, const char 
     if (upper_is_whiteout(&stored.status))
         stored.status = (struct stat){0};
 
-    struct level level = *parent;
+    struct depth level = *parent;
     level.path = path;
     level.hidden |= real.status.st_mode && map_find(&scan->hidden, path);
     if (strlen(path) >= PATH_MAX) {
@@ -166,7 +166,7 @@ static int scan_entry(struct scan *scan, const struct level *parent, const char 
     return descend(scan, level, &stored, &real);
 }
 
-static int scan_level(struct scan *scan, const struct level *level)
+static int scan_level(struct scan *scan, const struct depth *level)
 {
     auto_strings struct strings names = {0};
     int result = level->stored < 0 ? 0 : directory_list(level->stored, &names);
@@ -201,7 +201,7 @@ int scan_changes(const struct workspace *workspace, struct changes *changes, str
         map_add(&scan.stand_ins, workspace->manifest.stand_ins.items[i]);
     for (size_t i = 0; i < workspace->manifest.decoys.count; i++)
         map_add(&scan.decoys, workspace->manifest.decoys.items[i]);
-    int result = scan_level(&scan, &(struct level){"/", upper, root});
+    int result = scan_level(&scan, &(struct depth){"/", upper, root});
     map_free(&scan.hidden);
     map_free(&scan.decoys);
     map_free(&scan.stand_ins);

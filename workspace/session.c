@@ -99,12 +99,13 @@ int session_collect(struct workspace *workspace, struct changes *changes, struct
     return ledger_compute(workspace, NULL, changes, error);
 }
 
-int session_end(struct workspace *workspace, int result, bool wanted, struct changes *changes,
-                bool *kept, struct error *error)
+int session_end(struct workspace *workspace, int result, enum retention retention,
+                struct changes *changes, bool *kept, struct error *error)
 {
     auto_strings struct strings snapshots = {0};
     snapshot_list(workspace, &snapshots);
-    *kept = wanted && (result < 0 || changes_count_shown(changes) || snapshots.count);
+    *kept = retention != RETAIN_NEVER && (retention == RETAIN_ALWAYS || result < 0 ||
+                                          changes_count_shown(changes) || snapshots.count);
     if (!*kept && store_remove(workspace->path, error) < 0)
         result = -1;
     if (*kept && result == 0)

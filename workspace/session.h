@@ -20,10 +20,15 @@ int session_record_denied(struct workspace *workspace, const struct strings *pat
 /* Once the sandbox is gone: gives the change set. */
 int session_collect(struct workspace *workspace, struct changes *changes, struct error *error);
 
-/* Records it; `result` is session_collect()'s. A workspace that holds nothing, or that is not
- * wanted, is removed. One that cannot be read is kept if it is wanted. */
-int session_end(struct workspace *workspace, int result, bool wanted, struct changes *changes,
-                bool *kept, struct error *error);
+enum retention {
+    RETAIN_NEVER,
+    RETAIN_IF_USEFUL, /* it holds something, or cannot be read */
+    RETAIN_ALWAYS,
+};
+
+/* Records it, or removes the workspace; `result` is session_collect()'s. */
+int session_end(struct workspace *workspace, int result, enum retention retention,
+                struct changes *changes, bool *kept, struct error *error);
 
 int session_mark_dangerous(struct workspace *workspace, struct error *error);
 

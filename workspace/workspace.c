@@ -111,6 +111,15 @@ static char *invent_name(const char *program)
     return text_format("%s-%04x", length ? stem : "run", (unsigned)(clock_now() & 0xffff));
 }
 
+char *workspace_new_name(const struct store *store, const char *program)
+{
+    for (;;) {
+        auto_free char *name = invent_name(program), *path = path_join(store->workspaces, name);
+        if (!file_exists(AT_FDCWD, path))
+            return take_pointer(&name);
+    }
+}
+
 static int make_directory(struct workspace *workspace, const struct store *store, const char *name,
                           const char *program, struct error *error)
 {
@@ -156,11 +165,11 @@ bool workspace_may_be_incomplete(const struct workspace *workspace)
 }
 
 /* By descriptor, since an address has no room for a long path. */
-struct sockaddr_un workspace_freezer_address(const struct workspace *workspace)
+struct sockaddr_un workspace_socket_address(const struct workspace *workspace, const char *name)
 {
     struct sockaddr_un address = {AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s/" WORKSPACE_WORK "/freezer",
-             path_of_fd(workspace->directory).text);
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" WORKSPACE_WORK "/%s",
+             path_of_fd(workspace->directory).text, name);
     return address;
 }
 

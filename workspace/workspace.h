@@ -12,6 +12,10 @@
 #define WORKSPACE_INCOMING "incoming" /* a snapshot that is being restored */
 #define WORKSPACE_SYNCED "synced"     /* exists if nothing has been written since a sync */
 
+/* The sockets of a live run: to hold it still, and to watch it. */
+#define WORKSPACE_FREEZER "freezer"
+#define WORKSPACE_VIEW "view"
+
 struct workspace {
     char *path;
     const char *name;
@@ -50,8 +54,10 @@ int workspace_sync(const struct workspace *workspace, struct error *error);
 /* Whether the host has rebooted since the workspace was last written without a sync. */
 bool workspace_may_be_incomplete(const struct workspace *workspace);
 
-/* The socket through which a live run can be held still. */
-struct sockaddr_un workspace_freezer_address(const struct workspace *workspace);
+struct sockaddr_un workspace_socket_address(const struct workspace *workspace, const char *name);
+
+/* A name that no workspace has yet, after a program. */
+char *workspace_new_name(const struct store *store, const char *program);
 
 /* Where the workspace keeps its version of a path. */
 char *workspace_stored_path(const struct workspace *workspace, const char *path);

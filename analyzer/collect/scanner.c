@@ -28,8 +28,7 @@ static void report(void *context, struct record_sighting sighting)
     record.sighting.flow = scan->job->flow;
     record.sighting.subject = bytes_of(scan->job->subject);
     pthread_mutex_lock(&scanner->lock);
-    scanner->results.size +=
-        record_pack(&record, buffer_reserve(&scanner->results, record_bound(&record)));
+    record_append(&record, &scanner->results);
     pthread_mutex_unlock(&scanner->lock);
 }
 

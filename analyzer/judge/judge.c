@@ -177,7 +177,7 @@ enum verdict judge_verdict(const struct judge *judge)
     return verdict;
 }
 
-struct judgement judge_conclude(struct judge *judge)
+struct judgement judge_assess(const struct judge *judge)
 {
     struct judgement judgement = {.score = judge->score, judge_verdict(judge)};
     MAP_FOREACH(entry, &judge->findings)
@@ -185,9 +185,14 @@ struct judgement judge_conclude(struct judge *judge)
             *array_push(&judgement) = entry->value;
     if (judgement.count)
         qsort(judgement.items, judgement.count, sizeof(struct finding *), compare_findings);
+    return judgement;
+}
+
+struct judgement judge_conclude(struct judge *judge)
+{
     if (judge->steps.count)
         qsort(judge->steps.items, judge->steps.count, sizeof(struct step), compare_steps);
-    return judgement;
+    return judge_assess(judge);
 }
 
 char *finding_summary(const struct finding *finding)

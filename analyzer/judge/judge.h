@@ -67,7 +67,8 @@ void judge_take(struct judge *judge, const struct fact *fact);
 /* For a YARA rule, which is its own condition. */
 void judge_take_match(struct judge *judge, const struct rule *rule, const struct fact *fact);
 
-/* Also puts the steps in order. The caller frees the items. */
+/* The caller frees the items. The second also puts the steps in order. */
+struct judgement judge_assess(const struct judge *judge);
 struct judgement judge_conclude(struct judge *judge);
 
 enum verdict judge_verdict(const struct judge *judge);

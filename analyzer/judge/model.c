@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 #include <sys/param.h>
+#include <sys/syscall.h>
 
 #include "analyzer/judge/calls.h"
 #include "analyzer/judge/facts.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 void model_add_path(struct model *model, struct map *paths, const char *path)
 {
@@ -141,6 +143,18 @@ static void apply_reload(struct model *model, const struct record *record)
                             bytes_copy(reload->needs_new_run), bytes_copy(reload->message)};
 }
 
+static void follow_shell(struct model *model, const struct record_syscall *call)
+{
+    const struct image *image = processes_get(&model->processes, call->pid)->image;
+    if (call->result != 0 || !image || image->previous || image->pid != call->pid ||
+        !image->is_shell)
+        return;
+    auto_free char *base = bytes_copy(call->paths[0].base),
+                   *given = bytes_copy(call->paths[0].given);
+    free(model->shell_directory);
+    path_normalize(model->shell_directory = text_format("/%s/%s", base, given));
+}
+
 static void apply_limit(struct model *model, const struct record *record)
 {
     if (model->passed_limit)
@@ -170,6 +184,8 @@ void model_apply(struct model *model, const struct record *record)
         break;
     case RECORD_SYSCALL:
         calls_apply(model, record);
+        if (record->syscall.number == SYS_chdir)
+            follow_shell(model, &record->syscall);
         break;
     case RECORD_EXIT:
         processes_exit(&model->processes, &record->exit, record->time);
@@ -211,6 +227,9 @@ void model_apply(struct model *model, const struct record *record)
     case RECORD_SIGNAL:
     case RECORD_THREAD:
     case RECORD_POLICY:
+    case RECORD_QUESTION:
+    case RECORD_ROW:
+    case RECORD_STATUS:
     case RECORD_TYPE_LIMIT:
         break;
     }
@@ -247,6 +266,7 @@ void model_free(struct model *model)
     strings_free(&model->command);
     free(model->directory);
     free(model->home);
+    free(model->shell_directory);
     free_places(&model->secrets);
     free_places(&model->mounts);
     strings_free(&model->hidden_variables);

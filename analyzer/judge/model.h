@@ -74,6 +74,7 @@ struct model {
     struct strings command;
     char *directory;
     char *home;
+    char *shell_directory;     /* where the first program has gone, or NULL */
     struct record_start start; /* its numbers only */
     struct record_end end;
     int64_t duration;

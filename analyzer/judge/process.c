@@ -40,6 +40,7 @@ void processes_spawn(struct processes *processes, const struct record_spawn *spa
     const struct process *parent = *slot_for(processes, spawn->parent);
     struct process *process = add_process(processes, spawn->pid);
     process->began = time;
+    process->host_pid = (int)spawn->host_pid;
     if (!parent)
         return;
     process->parent = parent;

@@ -30,6 +30,7 @@ struct process {
     const struct process *parent; /* NULL below init */
     struct image *image;          /* NULL until the first exec */
     int64_t began, ended;
+    int host_pid;
     struct failures *failures;
     bool exited;
     bool ended_by_us;

@@ -55,13 +55,6 @@ static void write_txt(FILE *stream, const char *old_text, const struct policy *o
             fprintf(stream, "%s\n", names->items[i]);
 }
 
-static json_t *member(json_t *object, const char *key, json_t *(*make)(void))
-{
-    if (!json_object_get(object, key) || json_is_null(json_object_get(object, key)))
-        json_object_set_new(object, key, make());
-    return json_object_get(object, key);
-}
-
 /* ENOSYS by default, so that a newer libc falls back to the calls that were learned. */
 static void widen_profile(json_t *document, const struct policy *old, const struct strings *names)
 {
@@ -74,7 +67,7 @@ static void widen_profile(json_t *document, const struct policy *old, const stru
                                                    "SCMP_ACT_ERRNO", "defaultErrnoRet", ENOSYS,
                                                    "architectures", "SCMP_ARCH_X86_64"));
     if (missing.count)
-        json_array_append_new(member(document, "syscalls", json_array),
+        json_array_append_new(json_member(document, "syscalls", json_array),
                               json_pack("{s:o, s:s}", "names", json_from_strings(&missing),
                                         "action", "SCMP_ACT_ALLOW"));
 }
@@ -115,7 +108,7 @@ static void add_host(const struct connection *connection, struct hosts *known, j
     for (size_t i = 0; i < entries.count; i++)
         if (hosts_add(known, entries.items[i], &(struct error){0}) == 0)
             json_array_append_new(
-                member(member(document, "network", json_object), "allow", json_array),
+                json_member(json_member(document, "network", json_object), "allow", json_array),
                 json_string(entries.items[i]));
 }
 
@@ -144,8 +137,8 @@ static void widen_policy(json_t *document, const struct policy *old, const struc
         {"allow_exec", strings_contain(names, "execve") || strings_contain(names, "execveat")},
         {"allow_socket", needs->opens_sockets},
         {"allow_signals", needs->signals}};
-    json_t *security = member(document, "security", json_object),
-           *vfs = member(document, "vfs", json_object);
+    json_t *security = json_member(document, "security", json_object),
+           *vfs = json_member(document, "vfs", json_object);
     for (size_t i = 0; i < COUNT_OF(privileges); i++)
         if (!json_is_true(json_object_get(security, privileges[i].key)))
             json_object_set_new(security, privileges[i].key, json_boolean(privileges[i].is_needed));
@@ -188,24 +181,6 @@ static int compose(FILE *stream, const struct model *model, const struct learnin
     return 0;
 }
 
-/* Another run may be reloading this file, and a full disk must not cost what it held. */
-static int replace_file(const char *path, const char *text)
-{
-    struct stat status = {.st_mode = S_IFREG};
-    auto_free char *real =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
-    auto_free char *fresh = real ? text_format("%s.%d.new", real, getpid()) : text_copy(path);
-    auto_close int fd =
-        open(fresh, O_WRONLY | O_CREAT | O_CLOEXEC | (real ? O_EXCL : O_APPEND), 0666);
-    int result = fd < 0 ? -errno : file_write_all(fd, text, strlen(text));
-    if (result == 0 && real &&
-        (fchmod(fd, status.st_mode & ALLPERMS) < 0 || rename(fresh, real) < 0))
-        result = -errno;
-    if (result < 0 && fd >= 0 && S_ISREG(status.st_mode))
-        unlink(fresh);
-    return result;
-}
-
 int learned_write(const struct model *model, const struct options *options, struct error *error)
 {
     CLEANUP(learning_close) struct learning learning = {0};
@@ -216,7 +191,7 @@ int learned_write(const struct model *model, const struct options *options, stru
     FILE *stream = must(open_memstream(&text, &size));
     int result = compose(stream, model, &learning, error);
     fclose(stream);
-    if (result == 0 && (result = replace_file(learning.path, text)) < 0)
+    if (result == 0 && (result = file_replace(learning.path, text)) < 0)
         return error_code(error, result, "cannot write the policy %s", learning.path);
     if (result == 0 && !options->quiet)
         say("%s the policy %s; `--config %s` enforces it", learning.old ? "widened" : "wrote",

@@ -7,7 +7,8 @@ struct report {
     const struct model *model;
     const struct policy *policy;
     const struct judgement
-        *judgement; /* NULL if the run is incomplete: half a run gets no verdict */
+        *judgement;       /* NULL if the run is incomplete: half a run gets no verdict */
+    bool is_in_dashboard; /* which shows the changes itself */
 };
 
 /* A few lines at the end of `run`: what changed, what was refused, and what to type next. */

@@ -46,6 +46,8 @@ void report_summary(FILE *stream, const struct report *report)
     print_lines(stream, "  ", &denials, DENIAL_LINES);
 
     auto_free char *tally = changes_tally(&model->changes);
+    if (report->is_in_dashboard)
+        return;
     if (model->workspace) {
         auto_free char *next = phrase_next_steps(model);
         print_line(stream, PREFIX "%s, stored in %s", tally, model->stored);

@@ -6,7 +6,7 @@
 static char *filtered(char **variables, bool hidden)
 {
     CLEANUP(environment_free) struct environment environment = {0};
-    environment_filter(&environment, variables, &(struct strings){0});
+    environment_filter(&environment, variables, &(struct strings){0}, NULL);
     return strings_join(hidden ? &environment.hidden : &environment.kept, "|");
 }
 
@@ -49,7 +49,7 @@ TEST(secrets_are_kept_by_name_or_wildcard_and_reported_without_values)
 {
     CLEANUP(environment_free) struct environment environment = {0};
     environment_filter(&environment, WORDS("A_TOKEN=1", "B_TOKEN=2", "Z=a=b", "AWS_KEY=3"),
-                       &(struct strings){WORDS("A_TOKEN", "AWS_*"), 2});
+                       &(struct strings){WORDS("A_TOKEN", "AWS_*"), 2}, NULL);
     assert_strings(&environment.kept, "A_TOKEN=1|Z=a=b|AWS_KEY=3");
     assert_strings(&environment.hidden, "B_TOKEN");
 }

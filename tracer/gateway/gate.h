@@ -11,6 +11,7 @@ struct gate {
     struct map names;     /* an address, as text, to struct strings, the latest last */
     struct map sinkholes; /* a name to the address that it was given */
     size_t name_count;
+    struct strings answered; /* the entries that are not to be asked about again */
 };
 
 struct passage {

@@ -38,9 +38,14 @@ static int take_hosts(struct gateway *gateway, struct message *request, struct e
     gate->mode = request->value % 256;
     gate->on_violation = request->value / 256;
     hosts_free(&gate->hosts);
-    for (size_t i = 0; i < entries.count; i++)
-        if (hosts_add(&gate->hosts, entries.items[i], error) < 0)
+    strings_free(&gate->answered);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *entry = entries.items[i];
+        if (entry[0] != ' ')
+            strings_add(&gate->answered, entry + 1);
+        if (entry[0] != '-' && hosts_add(&gate->hosts, entry + 1, error) < 0)
             return -1;
+    }
     router_review(&gateway->router);
     forwards_follow_policy(&gateway->forwards);
     return 0;

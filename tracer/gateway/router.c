@@ -266,18 +266,25 @@ static void route_datagram(struct router *router, const struct frame *frame, str
         stack_input(router->stack, bytes);
 }
 
+static void route_frame(struct router *router, struct bytes bytes)
+{
+    struct frame frame = frame_parse(bytes);
+    bool may_open = frame.kind == FRAME_UDP || (frame.kind == FRAME_TCP && (frame.flags & TH_SYN));
+    if (may_open && held_keep(&router->held, router->flows, &frame, bytes))
+        return;
+    if (frame.kind == FRAME_TCP)
+        route_segment(router, &frame, bytes);
+    else if (frame.kind == FRAME_UDP)
+        route_datagram(router, &frame, bytes);
+    else if (frame.kind == FRAME_NEIGHBOUR)
+        stack_input(router->stack, bytes);
+}
+
 void router_serve(struct router *router)
 {
     struct bytes bytes;
-    for (int i = 0; i < FRAMES_IN_A_TURN && (bytes = tap_read(&router->tap)).size; i++) {
-        struct frame frame = frame_parse(bytes);
-        if (frame.kind == FRAME_TCP)
-            route_segment(router, &frame, bytes);
-        else if (frame.kind == FRAME_UDP)
-            route_datagram(router, &frame, bytes);
-        else if (frame.kind == FRAME_NEIGHBOUR)
-            stack_input(router->stack, bytes);
-    }
+    for (int i = 0; i < FRAMES_IN_A_TURN && (bytes = tap_read(&router->tap)).size; i++)
+        route_frame(router, bytes);
 }
 
 static void note_incoming(struct route *route, const struct frame *frame)
@@ -362,6 +369,15 @@ void router_review(struct router *router)
     TAILQ_FOREACH(route, &router->routes, link)
     if (!flow_review(&route->flow))
         cut(router, route);
+    typeof(router->held.frames) frames = router->held.frames;
+    router->held.frames = (typeof(frames)){0};
+    if (router->flows->gate.on_violation != ACTION_ASK)
+        map_free(&router->held.asked);
+    for (size_t i = 0; i < frames.count; i++) {
+        route_frame(router, buffer_bytes(&frames.items[i]));
+        buffer_free(&frames.items[i]);
+    }
+    free(frames.items);
 }
 
 bool router_is_sending(const struct router *router)

@@ -4,6 +4,7 @@
 
 #include <bsd/sys/tree.h>
 
+#include "tracer/gateway/held.h"
 #include "tracer/gateway/service.h"
 #include "tracer/gateway/stack.h"
 #include "tracer/gateway/tap.h"
@@ -13,6 +14,7 @@ struct router {
     struct service *service;
     struct tap tap;
     Slirp *stack;
+    struct held held;
 
     RB_HEAD(route_tree, route) by_endpoints;
     TAILQ_HEAD(, route) routes;
@@ -35,7 +37,8 @@ void router_release_spent(struct router *router);
 /* Reports progress and forgets what is over, once in a while. */
 void router_sweep(struct router *router);
 
-/* After a reload: resets the connections that are no longer allowed. */
+/* After a reload: resets the connections that are no longer allowed, and tries the held frames
+ * again. */
 void router_review(struct router *router);
 
 /* Whether the sandbox has yet to finish sending on some connection. */

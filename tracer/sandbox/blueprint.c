@@ -46,7 +46,8 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
                                      &blueprint->secrets.hidden,
                                      &blueprint->shares,
                                      blueprint->workspace,
-                                     blueprint->command};
+                                     blueprint->command,
+                                     options->directory};
     if (policy_check_enforceable(policy, error) < 0 ||
         network_plan(&blueprint->network, options, policy, error) < 0 ||
         session_record_denied(blueprint->workspace, &policy->deny, root, error) < 0 ||
@@ -60,7 +61,8 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
     terminal_plan(&blueprint->terminal, blueprint->descriptors.terminal_input,
                   blueprint->descriptors.terminal_output);
     blueprint->in_foreground = terminal_is_due(&blueprint->terminal);
-    environment_filter(&blueprint->environment, environ, &policy->keep_env);
+    environment_filter(&blueprint->environment, environ, &policy->keep_env,
+                       policy->ai.key_variable);
     if (mount_table_read(&blueprint->mounts, error) < 0 ||
         find_secrets(blueprint, policy, root, error) < 0 ||
         shares_find(&policy->share, &blueprint->secrets.hidden, &blueprint->shares, error) < 0)
@@ -73,7 +75,9 @@ int blueprint_plan(struct blueprint *blueprint, const struct options *options,
         decoy_layer_plan(&blueprint->decoy_layer, &blueprint->layout, &request, &blueprint->decoys);
     }
     /* No mask reaches a process that is inside already. */
-    if (denied_matches(&policy->denied, blueprint->layout.working_directory))
+    auto_free char *real = realpath(blueprint->layout.working_directory, NULL);
+    if (denied_matches(&policy->denied, blueprint->layout.working_directory) ||
+        (real && !root[1] && denied_matches(&policy->denied, real)))
         return error_set(error, "the working directory %s is denied (vfs.deny); start from another",
                          blueprint->layout.working_directory);
     return record_view(blueprint, error);

@@ -85,13 +85,14 @@ bool environment_is_kept(const char *name, const struct strings *keep)
 }
 
 void environment_filter(struct environment *environment, char *const *variables,
-                        const struct strings *keep)
+                        const struct strings *keep, const char *never)
 {
     for (; *variables; variables++) {
         const char *equals = strchrnul(*variables, '=');
         auto_free char *name = must(strndup(*variables, equals - *variables));
-        if (environment_is_secret(name, *equals ? equals + 1 : "") &&
-            !environment_is_kept(name, keep))
+        if ((never && text_equal(name, never)) ||
+            (environment_is_secret(name, *equals ? equals + 1 : "") &&
+             !environment_is_kept(name, keep)))
             strings_add(&environment->hidden, name);
         else
             strings_add(&environment->kept, *variables);

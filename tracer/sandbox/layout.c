@@ -285,8 +285,14 @@ static void find_anchors(struct planner *planner)
 {
     const char *working = planner->layout->working_directory,
                *home = planner->request->workspace->manifest.home;
-    const char *const places[] = {
-        working, home, path_account_home(), "/tmp", "/var/tmp", getenv("TMPDIR"), "/run/media"};
+    const char *const places[] = {working,
+                                  planner->request->workspace->manifest.directory,
+                                  home,
+                                  path_account_home(),
+                                  "/tmp",
+                                  "/var/tmp",
+                                  getenv("TMPDIR"),
+                                  "/run/media"};
     add_below_root(planner, &planner->needed, working);
     add_below_root(planner, &planner->needed, home);
     for (size_t i = 0; i < COUNT_OF(places); i++)
@@ -307,10 +313,12 @@ const char *layout_inside(const struct layout *layout, const char *path)
 static int choose_working_directory(struct planner *planner, struct error *error)
 {
     const struct layout_request *request = planner->request;
-    const char *inside = layout_inside(planner->layout, request->workspace->manifest.directory);
+    const char *inside =
+        request->directory ? request->directory
+                           : layout_inside(planner->layout, request->workspace->manifest.directory);
     auto_free char *real = path_join(request->root, inside);
-    bool exists =
-        !request->root[1] || access(real, X_OK) == 0 || path_is_within_any(inside, request->shares);
+    bool exists = !request->root[1] || request->directory || access(real, X_OK) == 0 ||
+                  path_is_within_any(inside, request->shares);
     planner->layout->working_directory = text_copy(exists ? inside : "/");
 
     const struct map_entry *secret = map_find_ancestor(request->hidden, real);

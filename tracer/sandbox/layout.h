@@ -50,6 +50,7 @@ struct layout_request {
     const struct strings *shares;
     const struct workspace *workspace;
     char *const *command;
+    const char *directory; /* inside, if it is not the caller's */
 };
 
 int layout_plan(struct layout *layout, const struct layout_request *request, struct error *error);

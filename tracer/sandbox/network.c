@@ -32,6 +32,7 @@ int network_plan(struct network *network, const struct options *options,
     bool is_chosen;
     network->mode = policy_network_mode(policy, options, &is_chosen);
     network->channel = -1;
+    network->may_ask = policy->on_violation == ACTION_ASK;
     if (network->mode == NETWORK_BLOCK_ALL && options_find(options, "publish", 0))
         return error_set(error, "--publish needs a loopback inside, which block_all does not have");
     auto_close int tun =
@@ -131,7 +132,8 @@ int network_install_files(const struct network *network, struct strings *variabl
     auto_free char *line = text_format("nameserver %s\n", address_text(&server).text);
     int result = mkdir(NETWORK_DIRECTORY, 0) < 0 || chmod(NETWORK_DIRECTORY, 0755) < 0
                      ? -errno
-                     : write_file(NETWORK_DIRECTORY "/resolv.conf", line, "");
+                     : write_file(NETWORK_DIRECTORY "/resolv.conf", line,
+                                  network->may_ask ? "options timeout:30 attempts:5\n" : "");
     if (result == 0)
         result = cover(NETWORK_DIRECTORY "/resolv.conf", RESOLVER_FILE);
     if (result == 0 && network->mode == NETWORK_SINKHOLE)

@@ -10,6 +10,7 @@
 struct network {
     enum network_mode mode;
     struct error lack; /* why that is not the mode that was wanted, or empty */
+    bool may_ask;      /* so a lookup may have to wait for the user */
     int channel;       /* init's end of the one to the gateway */
 };
 

@@ -9,6 +9,7 @@ int command_learn(struct invocation *invocation);
 int command_trace(struct invocation *invocation);
 int command_attach(struct invocation *invocation);
 int command_replay(struct invocation *invocation);
+int command_watch(struct invocation *invocation);
 int command_show_config(struct invocation *invocation);
 int command_diff(struct invocation *invocation);
 int command_commit(struct invocation *invocation);

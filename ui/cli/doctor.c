@@ -14,7 +14,7 @@ static int check_programs(struct invocation *invocation, struct error *error)
 {
     (void)invocation;
     static const char *const names[] = {"shadow-tracer", "shadow-analyzer", "shadow-gateway",
-                                        "shadow-diff"};
+                                        "shadow-ui", "shadow-diff"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         auto_free char *path = NULL;
         if (sibling_find(names[i], &path, error) < 0)

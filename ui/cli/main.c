@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "ui/cli/command.h"
+#include "ui/cli/dashboard.h"
 
 enum operands {
     OPERANDS_NONE,
@@ -30,6 +31,8 @@ static const struct subcommand {
      "Print the syscalls of a running process. It is not confined."},
     {"replay", command_replay, SCOPE_REPLAY | SCOPE_REPLAY_TRACE, OPERANDS_NAME,
      "[--trace] [OPTIONS] FILE", "Analyse a recording again, or print its syscalls."},
+    {"watch", command_watch, SCOPE_WATCH, OPERANDS_NONE, "[-w NAME]",
+     "Open the dashboard on a run that is going."},
     {"learn", command_learn, SCOPE_LEARN, OPERANDS_COMMAND, "-o FILE [OPTIONS] [--] CMD...",
      "Run CMD, and write the least policy under which it runs."},
     {"diff", command_diff, SCOPE_DIFF, OPERANDS_PATHS, "[--stat|--json] [PATH...]",
@@ -56,7 +59,8 @@ static void print_usage(FILE *stream, const struct subcommand *only)
     if (only) {
         fprintf(stream, "usage: shadow-os %s %s\n\n%s\n", only->name, only->synopsis, only->help);
     } else {
-        fputs("usage: shadow-os [run] [OPTIONS] [--] CMD...\n"
+        fputs("usage: shadow-os [OPTIONS]    (the dashboard, on a terminal)\n"
+              "       shadow-os [run] [OPTIONS] [--] CMD...\n"
               "       shadow-os SUBCOMMAND [OPTIONS] ...\n\n"
               "Runs a program that you do not trust. It sees your files, but not your secrets,\n"
               "and its changes go to a workspace.\n\nSubcommands:\n",
@@ -125,12 +129,15 @@ static int dispatch(struct invocation *invocation, char **words)
         puts("shadow-os " VERSION);
         return 0;
     }
-    if (options->help || (!named && !invocation->operands.count)) {
+    if (options->help ||
+        (!named && !invocation->operands.count && !dashboard_is_possible(options))) {
         print_usage(options->help ? stdout : stderr, named);
         return options->help ? 0 : STATUS_FAILED;
     }
     const struct subcommand *subcommand = named ? named : find_subcommand("run");
-    if (check_usage(invocation, subcommand, &error) < 0 ||
+    if ((named || invocation->operands.count
+             ? check_usage(invocation, subcommand, &error)
+             : options_check(options, SCOPE_RUN, "the dashboard", &error)) < 0 ||
         (!(subcommand->scope & (SCOPE_DOCTOR | SCOPE_VALIDATE_CONFIG)) &&
          invocation_prepare(invocation, &error) < 0))
         return error_report(&error);

@@ -5,6 +5,7 @@
 #include "policy/learning.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
+#include "ui/cli/dashboard.h"
 #include "ui/cli/helper.h"
 #include "ui/cli/run.h"
 #include "workspace/session.h"
@@ -72,10 +73,15 @@ int run_supervised(struct invocation *invocation, struct supervision supervision
 int command_run(struct invocation *invocation)
 {
     const struct options *options = &invocation->options;
+    struct error error;
     if (options->replay && access(options->replay, R_OK) < 0) {
         say("cannot read the recording %s: %s", options->replay, strerror(errno));
         return STATUS_FAILED;
     }
+    if (dashboard_is_possible(options))
+        return check_options(options, &error) < 0
+                   ? error_report(&error)
+                   : dashboard_open(invocation, NULL, &invocation->operands);
     if (options->replay)
         helper_replay(options, options->replay, STDERR_FILENO);
     return run_supervised(invocation, (struct supervision){0});

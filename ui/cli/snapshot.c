@@ -17,7 +17,7 @@ static void thaw(void)
 /* The run answers once every task has stopped, and stands still until we hang up. */
 static bool freeze(const struct workspace *workspace)
 {
-    struct sockaddr_un address = workspace_freezer_address(workspace);
+    struct sockaddr_un address = workspace_socket_address(workspace, WORKSPACE_FREEZER);
     char answer;
     freezer = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (connect(freezer, (struct sockaddr *)&address, sizeof address) == 0 &&

@@ -61,6 +61,7 @@ static int start(const struct supervision *run, struct child *child, const struc
         child->pid = pid;
         return 0;
     }
+    fcntl(option_descriptor(run->options->viewer_fd), F_SETFD, command->count ? FD_CLOEXEC : 0);
     for (size_t i = 0; i < COUNT_OF(passed); i++)
         fcntl(passed[i].fd, F_SETFD, 0);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0 && getppid() == self &&

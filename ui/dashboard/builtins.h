@@ -1,0 +1,12 @@
+/* What a line typed at the prompt does. */
+#pragma once
+
+#include "ui/dashboard/dashboard.h"
+
+/* Takes a line. It waits its turn if it has to. */
+void builtins_take_line(struct dashboard *dashboard, const char *line);
+
+/* Starts the lines whose turn has come, and takes the assistant's reply. */
+void builtins_serve(struct dashboard *dashboard, bool has_reply);
+
+void builtins_list_names(struct strings *names);

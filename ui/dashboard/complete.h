@@ -1,0 +1,6 @@
+/* Tab at the prompt. */
+#pragma once
+
+#include "ui/dashboard/dashboard.h"
+
+void complete_word(struct dashboard *dashboard);
