@@ -197,7 +197,7 @@ os.system("sleep 1000 &"); print("ready"); input(); os.system("mkdir later"); os
         "process $(pid_of shadow-tracer) traces it already" shadow attach "$RUN_PID"
     detach
     finish 0
-    start_target sh -c 'true & echo ready; exec cat'
+    start_target python3 -ISuc 'import os; os.fork() or os._exit(0); print("ready"); input()'
     wait_for pgrep --runstates Z --parent "$RUN_PID"
     expect_refusal 125 'it has exited' shadow attach "$(pgrep --parent "$RUN_PID")"
 }

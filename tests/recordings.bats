@@ -48,7 +48,7 @@ records_a_run() {
     assert_recorded policy 'map(.text | fromjson | has("security"))' '[true]'
     assert_recorded thread 'map(.has_ended)' '[0, 0, 1, 1]'
     assert_recorded signal 'map(.number)' '[17]'
-    assert_recorded syscall 'any(.number == 1 and (.memory | contains("text")))'
+    assert_recorded syscall 'any(.number == 1 and (.memory | split("\u0000") | any(contains("text"))))'
     assert_recorded kept 'map(.name)' "[$(jq .workspace.name "$REPORT")]"
     assert_json "$RECORDING.json" '[foreach .records[].delay as $delay (0; . + $delay)] | max' \
         "$(jq '.duration_s * 1e6 | round' "$REPORT")"
