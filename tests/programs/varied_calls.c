@@ -127,8 +127,9 @@ static void use_sockets(void)
     struct sockaddr_in6 inet6 = {AF_INET6, htons(4711), 0, IN6ADDR_LOOPBACK_INIT};
     struct sockaddr_un local = {AF_UNIX, "\0abstract"};
     int ends[2], udp = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, IPPROTO_UDP);
-    setsockopt(udp, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    setsockopt(udp, SOL_SOCKET, SO_LINGER, &(struct linger){1, 2}, sizeof(struct linger));
+    syscall(SYS_setsockopt, udp, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    syscall(SYS_setsockopt, udp, SOL_SOCKET, SO_LINGER, &(struct linger){1, 2},
+            sizeof(struct linger));
     getsockopt(udp, SOL_SOCKET, SO_ERROR, space, &(socklen_t){8});
     syscall(SYS_bind, udp, &inet, sizeof inet);
     syscall(SYS_sendto, udp, "datagram", 8L, 0, &inet, sizeof inet);

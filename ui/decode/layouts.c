@@ -51,7 +51,9 @@ const struct member *const layouts[ARG_KIND_LIMIT] = {
         MEMBER(kernel_rseq, cpu_id_start, ARG_UNSIGNED), MEMBER(kernel_rseq, cpu_id, ARG_CPU),
         MEMBER(kernel_rseq, rseq_cs, ARG_POINTER), MEMBER(kernel_rseq, flags, ARG_HEX),
         MEMBER(kernel_rseq, node_id, ARG_UNSIGNED), MEMBER(kernel_rseq, mm_cid, ARG_UNSIGNED),
-        MEMBER(kernel_rseq, slice_ctrl, ARG_RSEQ_SLICE)),
+        MEMBER(kernel_rseq, slice_ctrl, ARG_RSEQ_SLICE),
+        /* Past what the C library registers; strace shows it all the same. */
+        ROW("__reserved", sizeof(struct kernel_rseq), 0, ARG_HEX)),
     [ARG_RSEQ_SLICE] = LAYOUT(MEMBER(kernel_rseq_slice, request, ARG_UNSIGNED),
                               MEMBER(kernel_rseq_slice, granted, ARG_UNSIGNED),
                               NAMED("__reserved", struct kernel_rseq_slice, reserved, ARG_HEX)),
