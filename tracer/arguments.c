@@ -190,7 +190,7 @@ static bool is_replaced(const struct copier *copier, const uint8_t *kinds)
     struct block_reader reader = {buffer_bytes(copier->memory), copier->slot,
                                   shape->times & ON_ENTRY ? BLOCK_AT_ENTRY : BLOCK_AT_EXIT};
     struct block block;
-    return blocks_read(&reader, &block) && block.bytes.size;
+    return blocks_read(&reader, &block) && (block.bytes.size || !shape->size);
 }
 
 void arguments_copy_exit(struct arguments *arguments, struct capture *capture,

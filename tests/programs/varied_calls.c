@@ -114,8 +114,8 @@ static void pass_descriptor(int from, int to)
     sendmsg(from, &message, MSG_NOSIGNAL);
     message.msg_name = space;
     message.msg_namelen = 110;
-    recvmsg(to, &message, MSG_CMSG_CLOEXEC);
-    recvmsg(to, &message, MSG_DONTWAIT);
+    syscall(SYS_recvmsg, to, &message, MSG_CMSG_CLOEXEC);
+    syscall(SYS_recvmsg, to, &message, MSG_DONTWAIT);
     struct mmsghdr many[] = {{{.msg_iov = parts, 2}}, {{.msg_iov = parts, 1}}};
     sendmmsg(from, many, 2, 0);
     recvmmsg(to, many, 2, 0, NULL);
