@@ -62,19 +62,25 @@ static void show(struct replay *replay, const struct record *record)
     viewers_take(viewers, record);
 }
 
+static void note_damage(struct replay *replay, const struct error *error)
+{
+    replay->model.damaged = true;
+    if (!replay->has_complained)
+        replay->has_complained = error_report(error);
+}
+
 static int play_to(struct replay *replay, int64_t time, struct error *error)
 {
     struct record record;
     while (replay->playback &&
            (replay->model.duration < time || !replay->model.started || replay->model.ended)) {
         if (!playback_next(replay->playback, &record)) {
-            replay->model.damaged = playback_close(take_pointer(&replay->playback), error) < 0;
-            if (replay->model.damaged && !replay->has_complained)
-                replay->has_complained = error_report(error);
+            if (playback_close(take_pointer(&replay->playback), error) < 0)
+                note_damage(replay, error);
             network_finish(&replay->model);
         } else if (record.type == RECORD_POLICY &&
                    follow_policy(replay, record.policy.text, error) < 0) {
-            return -1;
+            note_damage(replay, error);
         } else {
             model_apply(&replay->model, &record);
             if (record.type != RECORD_QUESTION)

@@ -51,7 +51,7 @@ char *bytes_copy(struct bytes bytes);
 
 static inline char *bytes_copy_or_null(struct bytes bytes)
 {
-    return bytes.size ? bytes_copy(bytes) : NULL;
+    return bytes.size && bytes.data[0] ? bytes_copy(bytes) : NULL;
 }
 
 /* Adds each of the strings that lie end to end in these bytes. */

@@ -37,17 +37,35 @@ struct map_entry *map_add(struct map *map, const char *key)
     return entry;
 }
 
+static struct map_entry *find_at_or_before(const struct map *map, const char *key)
+{
+    struct map_entry *found = NULL;
+    for (struct map_entry *entry = RB_ROOT(&map->tree); entry;) {
+        bool is_after = strcmp(entry->key, key) > 0;
+        found = is_after ? found : entry;
+        entry = is_after ? RB_LEFT(entry, link) : RB_RIGHT(entry, link);
+    }
+    return found;
+}
+
+/* Every key that sorts between a path and its ancestor begins with that ancestor. So the key just
+ * before a path rules out all ancestors that are longer than what the two have in common. */
 struct map_entry *map_find_ancestor(const struct map *map, const char *path)
 {
     char ancestor[PATH_MAX];
     if (map->count == 0)
         return NULL;
     strlcpy(ancestor, path, sizeof ancestor);
-    do {
-        struct map_entry *entry = map_find(map, ancestor);
-        if (entry)
+    for (struct map_entry *entry; (entry = find_at_or_before(map, ancestor));) {
+        size_t common = 0;
+        while (ancestor[common] && ancestor[common] == entry->key[common])
+            common++;
+        if (!ancestor[common])
             return entry;
-    } while (path_pop(ancestor));
+        ancestor[common + 1] = '\0';
+        if (!path_pop(ancestor))
+            break;
+    }
     return NULL;
 }
 

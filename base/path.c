@@ -7,7 +7,7 @@
 
 bool path_is_within(const char *path, const char *directory)
 {
-    size_t length = directory[1] ? strlen(directory) : 0;
+    size_t length = directory[0] && directory[1] ? strlen(directory) : 0;
     return strncmp(path, directory, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 

@@ -49,12 +49,16 @@ static int check_keys(const json_t *object, const char *const *known, struct err
     if (!json_is_object(object))
         return error_set(error, "must be an object, in braces");
     json_object_foreach((json_t *)object, name, value) {
+        const char *const *key = known;
+        while (*key && !text_equal(*key, name))
+            key++;
+        if (*key)
+            continue;
         struct suggestion suggestion = {.typed = name};
-        for (const char *const *key = known; *key; key++)
+        for (key = known; *key; key++)
             suggestion_offer(&suggestion, *key);
-        if (!text_equal(suggestion.nearest, name))
-            return error_set(error, "unknown key \"%s\"; the nearest is \"%s\"", name,
-                             suggestion.nearest);
+        return error_set(error, "unknown key \"%s\"; the nearest is \"%s\"", name,
+                         suggestion.nearest);
     }
     return 0;
 }

@@ -109,7 +109,8 @@ static void apply_end(struct model *model, const struct record *record)
     model->end = record->end;
     /* A short run falls between two samples, but its largest process and its average are known. */
     double average = 100.0 * (double)record->end.cpu_time / (double)MAX(record->time, 1);
-    average = MIN(average, 100.0 * (double)model->start.cores);
+    average = MIN(average, 100.0 * (double)MIN(model->start.cores, INT32_MAX));
+    average = MAX(average, 0);
     model->peak_cpu_percent = MAX(model->peak_cpu_percent, (int64_t)average);
     model->peak_memory_bytes = MAX(model->peak_memory_bytes, record->end.largest_process_bytes);
 }

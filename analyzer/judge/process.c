@@ -128,7 +128,7 @@ static char *package_in(const char *path)
         const char *name = NULL;
         for (const char *at = path; (at = strstr(at, homes[i])); at++)
             name = strchr(at + strlen(homes[i]) - 1, '/');
-        if (!name++ || text_starts_with(name, "npm/") || text_starts_with(name, "pip/") ||
+        if (!name || text_starts_with(++name, "npm/") || text_starts_with(name, "pip/") ||
             strstr(path, "/node_modules/npm/"))
             continue;
         size_t scope = name[0] == '@' ? strcspn(name, "/") + !!strchr(name, '/') : 0;

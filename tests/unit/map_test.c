@@ -1,5 +1,6 @@
 #include "base/map.h"
 
+#include "base/path.h"
 #include "tests/unit/unit.h"
 
 static struct map map_of(char *const *keys)
@@ -52,6 +53,24 @@ TEST(random_keys_come_out_sorted_and_once)
     assert_int_equal(seen, keys.count);
 }
 
+TEST(the_ancestor_is_the_one_that_climbing_finds)
+{
+    static const char *const pieces[] = {"/", "/a", "/b", "a", ".", "-", "\xff"};
+    for (int round = 0; round < 2000; round++) {
+        char path[16];
+        auto_map struct map map = {0};
+        for (int i = 0; i < 20; i++) {
+            random_text(path, 6, pieces, COUNT_OF(pieces));
+            map_add(&map, path);
+        }
+        random_text(path, sizeof path, pieces, COUNT_OF(pieces));
+        const struct map_entry *found = map_find_ancestor(&map, path);
+        while (!map_find(&map, path) && path_pop(path))
+            continue;
+        assert_ptr_equal(found, map_find(&map, path));
+    }
+}
+
 TEST(the_nearest_ancestor_wins)
 {
     auto_map struct map map = map_of(WORDS("/a", "/a/b"));
@@ -78,6 +97,7 @@ int main(void)
         cmocka_unit_test(an_empty_map_holds_nothing),
         cmocka_unit_test(adding_copies_the_key_and_keeps_the_value),
         cmocka_unit_test(random_keys_come_out_sorted_and_once),
+        cmocka_unit_test(the_ancestor_is_the_one_that_climbing_finds),
         cmocka_unit_test(the_nearest_ancestor_wins),
         cmocka_unit_test(a_descendant_is_found_past_siblings_that_sort_before_it),
     };
