@@ -38,7 +38,7 @@ once, each under a shadow-os of its own. The cost is our time over the native on
     compute_row "two at once" native_pair run_pair 1000
 }
 
-section_build() {
+section_compile() {
     local build="make -s -j$cores -C sources build/shared.a"
     heading "make -j$cores of the code that our own programs share. A cost is our time over the
 native one; the target is 1.10x."
