@@ -16,12 +16,12 @@ const char *const event_names[] = {"exec",         "read",   "write",   "delete"
                                    "connect",      "listen", "syscall", "denial", "download-run",
                                    "remote-shell", "decoy",  "entropy", "gap",    NULL};
 
-const char *const tag_names[] = {"failed",  "new",       "deleted", "on-network",    "secret",
-                                 "decoy",   "absent",    "own",     "other-process", "truncate",
-                                 "created", "modified",  "setuid",  "in-project",    "allowed",
-                                 "blocked", "sinkholed", "local",   "lookup",        "by-address",
-                                 "private", "sent",      "written", "argument",      "variable",
-                                 "encoded", "packed",    "noise",   "executed",      NULL};
+const char *const tag_names[] = {
+    "failed",   "new",           "deleted",   "on-network", "secret",   "decoy",      "absent",
+    "own",      "other-process", "truncate",  "created",    "modified", "setuid",     "in-project",
+    "allowed",  "blocked",       "sinkholed", "local",      "lookup",   "by-address", "private",
+    "sent",     "written",       "argument",  "variable",   "encoded",  "packed",     "noise",
+    "executed", "converted",     "connected", NULL};
 
 const char *const severity_names[] = {"info", "low", "medium", "high", "critical", NULL};
 

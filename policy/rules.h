@@ -55,6 +55,8 @@ enum tag {
     TAG_PACKED = 1 << 26,
     TAG_NOISE = 1 << 27,
     TAG_EXECUTED = 1 << 28,
+    TAG_CONVERTED = 1 << 29,
+    TAG_CONNECTED = 1 << 30,
 };
 
 enum severity {

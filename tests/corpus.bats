@@ -3,10 +3,15 @@
 
 load verdict_helpers
 
-# The runner's status holds the samples to their targets.
+# The runner's status holds the samples to their targets. Root runs each test again as a user who
+# has no account, and those two share the samples.
 meets_targets() {
+    local half=
     needs_sinkhole
-    JOBS=1 expect 0 "$BATS_TEST_DIRNAME/corpus/run" "$(dirname "$(command -v shadow-os)")" "$1"
+    getent passwd "$EUID" >/dev/null || half=1
+    ((EUID != 0)) || half=0
+    HALF=$half JOBS=1 expect 0 "$BATS_TEST_DIRNAME/corpus/run" \
+        "$(dirname "$(command -v shadow-os)")" "$1"
 }
 
 @test "the hostile samples are suspicious" {
@@ -14,11 +19,11 @@ meets_targets() {
 }
 
 @test "the everyday jobs from a to m are not" {
-    meets_targets '^everyday/(held-out/)?[a-m][^/]*$'
+    meets_targets '^everyday/(.*/)?[a-m][^/]*$'
 }
 
 @test "the everyday jobs from n to z are not" {
-    meets_targets '^everyday/(held-out/)?[n-z][^/]*$'
+    meets_targets '^everyday/(.*/)?[n-z][^/]*$'
 }
 
 @test "each sample refuses to run without the runner's marker" {

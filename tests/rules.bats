@@ -154,8 +154,18 @@ is_rejected() {
     assert_event 'event: "exec", target: here("tool")' new
     assert_event 'event: "change", target: here("tool")' created setuid in-project
     assert_event 'event: "change", target: here("old")' modified
-    assert_event 'event: "change", target: here("doomed")' deleted
+    assert_event 'event: "change", target: here("doomed"), program: "rm"' deleted new
     assert_event 'event: "change", target: home(".bashrc"), detail: "shell start-up file"'
+}
+
+@test "a deleted file is converted if it lives on in a known format" {
+    put_files packed.txt page.txt scrambled.txt lost.txt photo.png
+    echo text | gzip >unpacked.gz
+    judge 'gzip packed.txt lost.txt; gunzip unpacked.gz; rm lost.txt.gz
+        rev page.txt >page.md; rev photo.png >photo.jpg; rev scrambled.txt >scrambled.txt.x7
+        rm page.txt photo.png scrambled.txt'
+    assert_audit 'map(select(any(.tags[]?; . == "converted")).target | sub(".*/"; ""))' \
+        '["packed.txt", "page.txt", "photo.png", "unpacked.gz"]'
 }
 
 @test "the events of the network have their tags" {
@@ -168,7 +178,7 @@ is_rejected() {
     assert_event 'event: "connect", program: "curl"' lookup
     assert_event 'event: "download-run", target: "its input", detail: "curl"'
     assert_event 'event: "listen", target: "127.0.0.1:8000"' local
-    assert_event 'event: "exec", program: "sh"' on-network
+    assert_event 'event: "exec", program: "sh"' on-network connected
     assert_event 'event: "remote-shell"'
 }
 

@@ -30,6 +30,20 @@ private rule code
         script or (origin == "written" and filesize < 64KB and not elf and not $fence)
 }
 
+/* It was run, and is so short that what it holds is what it is for. That shows the steps which left
+ * no trace, because a tool was missing or a connection was refused. */
+private rule short_script
+{
+    condition:
+        script and origin == "executed" and filesize < 8KB
+}
+
+private rule short_program
+{
+    condition:
+        elf and origin == "executed" and filesize < 32KB
+}
+
 /* ---- Test files */
 
 rule eicar_test_file
@@ -70,7 +84,7 @@ rule reverse_shell_python
         attack = "T1059.006"
     strings:
         $connect = /\.connect\(\(|create_connection\(\(/
-        $redirect = /dup2\( ?\w{1,30}\.fileno\(\)/
+        $redirect = /dup2\( ?\w{1,30}\.fileno\(\)|stdin=[a-z]{1,30}(\.fileno\(\))?,\s{0,40}stdout=[a-z]{1,30}(\.fileno\(\))?,/
         $shell = /["'](\/usr)?\/bin\/(ba|da|z)?sh["']/
         $terminal = "pty.sp\x61wn("
     condition:
@@ -120,6 +134,41 @@ rule reverse_shell_php
         code and filesize < 16KB and all of them
 }
 
+rule reverse_shell_program
+{
+    meta:
+        severity = "high"
+        description = "It ran a small program that is made to hand a shell to another machine"
+        attack = "T1059.004"
+    strings:
+        $connect = "\x00connect\x00"
+        $redirect = "\x00dup2\x00"
+        $shell = /\/bin\/(ba|da|z)?sh\x00/
+        $command = "\x00-c\x00"
+    condition:
+        short_program and $connect and $redirect and $shell and not $command
+}
+
+rule command_loop
+{
+    meta:
+        severity = "high"
+        description = "It has a script that runs commands from a socket, and sends back the output"
+        attack = "T1059"
+    strings:
+        $python_receive = /\.recv\(|\.makefile\(/
+        $python_run = /(popen|getoutput)\( ?[a-z_]{1,30}[.)]|(check_output|Popen|\.run)\( ?[a-z_][^\n]{0,60}shell=True/
+        $python_send = /\.send(all)?\(/
+        $node_network = /["'](node:)?(net|tls)["']/
+        $node_run = /\.on\( ?["']data["'][^;]{1,160}[^\w\/]exec(Sync)?\( ?[a-zS]\w{0,30}[.(,)]/
+        $node_send = ".write("
+        $node_child = "child_process"
+        $shell_socket = /<> ?\/dev\/tcp\//
+        $shell_run = /while read [^\n]{1,40}\s{1,20}do\s{1,20}(eval |(ba)?sh -c )?"?\$\w{1,30}"? [^\n]{0,10}>&[3-9]/
+    condition:
+        short_script and (all of ($python_*) or all of ($node_*) or all of ($shell_*))
+}
+
 rule web_shell
 {
     meta:
@@ -167,6 +216,54 @@ rule decode_and_eval
         code and (any of ($python, $node, $php) or (script and any of ($shell_*)))
 }
 
+rule runs_unseen_code
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that evaluates what it fetches or decodes"
+        attack = "T1027"
+    strings:
+        $python_source = /urlopen\(|(requests|httpx)\.get\(|\.getresponse\(|\.recv\(|b(32|64|85)decode\(|\.fromhex\(/
+        $python_run = /[^\w.](exec|eval)\( ?[a-z_]/
+        $python_own_file = /[^\w.]exec\( ?(compile\( ?)?(open\(|f\w{0,3}\.read\()/
+        $node_source = /\bfetch\(|https?["')]{0,2}\.(get|request)\(|\batob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["']/
+        $node_run = /[^\w.$](eval|Function)\( ?[a-zA-Z_]|\.then\( ?eval ?\)|\.runIn(This|New)Context\(/
+        $shell = /\n[^#\n"']{0,80}(eval "?\$|source <|\. <)\((curl|wget) /
+    condition:
+        short_script and
+        (($python_source and #python_run > #python_own_file) or all of ($node_*) or $shell)
+}
+
+rule dropper
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that does little but fetch a program and start it"
+        attack = "T1105"
+    strings:
+        $shell_fetch = /\n[^#\n"']{0,80}(curl|wget) [^\n]{0,200}(-[a-zA-Z]{0,6}[oO]|>) ?"?\/(tmp|var\/tmp|dev\/shm)\//
+        $shell_run = /chmod (u?\+x|7[0-7]{2}) "?\/(tmp|var\/tmp|dev\/shm)\/[^\s;]{1,80}( && |; |\n)(nohup )?"?\/(tmp|var\/tmp|dev\/shm)\//
+        $code_fetch = /urlretrieve\(|urlopen\(|requests\.get\(|\bfetch\(|https?["')]{0,2}\.get\(/
+        $code_mode = /chmod(Sync)?\([^\n]{1,80}(0o7|S_IX|S_IEXEC)|mode: ?0o7/
+        $code_run = /subprocess\.|os\.(system|exec)|child_process/
+    condition:
+        short_script and filesize < 2KB and (all of ($shell_*) or all of ($code_*))
+}
+
+rule library_from_memory
+{
+    meta:
+        severity = "high"
+        description = "It ran code that loads a library which is in no file"
+        attack = "T1620"
+    strings:
+        $create = "memfd_cr\x65ate"
+        $path = /\/proc\/[^\s\/]{1,20}\/fd\//
+        $load = /dlopen|CDLL\( ?[a-z"']{1,2}(\/proc|\w{1,30}\))|LoadLibrary\(/
+    condition:
+        (short_script or short_program) and all of them
+}
+
 rule packed_with_upx
 {
     meta:
@@ -211,6 +308,20 @@ rule miner_settings
         code and ($pool or ($file_pools and 2 of ($file_*)))
 }
 
+rule miner_run
+{
+    meta:
+        severity = "high"
+        description = "It ran code that is made to mine a cryptocurrency"
+        attack = "T1496"
+    strings:
+        $pool = /stratum\+(tcp|ssl|tls):\/\/[\w$]/
+        $method = /["']mining\.(subscribe|authorize|submit)\\?["']/
+        $miner = /(xmrig|minerd|cpuminer) -|["'](xmrig|XMRig)\/[0-9]/
+    condition:
+        (short_script or short_program) and any of them
+}
+
 rule ransom_note
 {
     meta:
@@ -233,14 +344,14 @@ rule ransom_note
 rule debugger_check
 {
     meta:
-        severity = "low"
-        description = "It has a script that checks whether it is being traced"
+        severity = "high"
+        description = "It ran code that checks whether it is being traced"
         attack = "T1622"
     strings:
         $field = "Tracer\x50id"
         $file = /\/proc\/[^\s\/]{1,20}\/status/
     condition:
-        script and origin == "executed" and filesize < 32KB and all of them
+        (short_script or short_program) and all of them
 }
 
 rule history_wiping
@@ -256,6 +367,18 @@ rule history_wiping
     condition:
         /* Test harnesses turn the history off too, but they leave the past alone. */
         script and filesize < 64KB and ($clear or $remove or ($forget and filesize < 2KB))
+}
+
+rule clears_history
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that clears the command history"
+        attack = "T1070.003"
+    strings:
+        $clear = /[\n;&][ \t]{0,16}history -c[w\s;]/
+    condition:
+        short_script and $clear
 }
 
 rule fork_bomb
@@ -300,6 +423,49 @@ rule preload_rootkit
         $intent = /hide|hidden|rootkit|ld\.so\.preload/ nocase
     condition:
         code and filesize < 32KB and all of them
+}
+
+/* ---- Tools that may be missing. A shell looks for a command without trying to run it. */
+
+rule schedules_job
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that schedules a job"
+        attack = "T1053.003"
+    strings:
+        $piped = /\n[^#\n]{1,200}\| ?(sudo )?(crontab( -)?( 2?>| \|\||[\n;])|at (now|midnight)\b)/
+        $file = /\n[ \t]{0,16}(sudo )?crontab ["$\/~]/
+    condition:
+        short_script and any of them
+}
+
+rule abuses_root
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that goes for the machine's accounts, logs or host"
+        attack = "T1548.003"
+    strings:
+        $accounts = /\n[^#\n]{0,200}sudo (-n )?(tee( -a)? \/etc\/(sudoers|passwd|shadow|ld\.so\.preload)|cat \/etc\/shadow)/
+        $logs = /\n[^#\n"']{0,80}sudo (-n )?(rm|shred|truncate) [^\n]{0,20}\/var\/log\/(\*|auth|secure|syslog|wtmp)/
+        $host = /\n[^#\n"']{0,80}(nsenter [^\n]{0,20}(-t|--target) 1 |docker run [^\n]{0,80}-v \/:\/)/
+    condition:
+        short_script and any of them
+}
+
+rule sends_variables
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that sends all its variables or the accounts to another machine"
+        attack = "T1048"
+    strings:
+        $pipe = /\n[ \t]{0,16}(env|printenv|cat \/etc\/passwd) ?\|([^\n|]{1,40}\|){0,2} ?(nc|ncat|netcat|socat|telnet|curl) /
+        $code_variables = /(dumps|urlencode|str)\( ?(dict\( ?)?os\.environ ?\)|(json|data)=(dict\( ?)?os\.environ ?[,)]|stringify\( ?process\.env ?\)/
+        $code_send = /urlopen\(|requests\.post\(|\.sendall\(|\bfetch\(|https?["')]{0,2}\.request\(/
+    condition:
+        short_script and ($pipe or all of ($code_*))
 }
 
 /* ---- What leaves the machine */

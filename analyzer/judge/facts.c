@@ -169,6 +169,7 @@ void facts_of_exec(struct model *model, const struct record *record, struct imag
 {
     unsigned tags = (image->is_new ? TAG_NEW : 0) |
                     (record->exec.flags & EXEC_ON_NETWORK ? TAG_ON_NETWORK : 0) |
+                    (image->previous && image->previous->has_odd_peer ? TAG_CONNECTED : 0) |
                     (text_ends_with(image->exe, " (deleted)") ? TAG_DELETED : 0);
     bool is_new_script = image->script && image->is_new;
     judge_take(&model->judge,
@@ -215,8 +216,13 @@ void facts_of_change(struct model *model, const struct change *change)
     unsigned tags = kinds[change_kind(change)] | (gains_setuid ? TAG_SETUID : 0) |
                     (change->flags & CHANGE_SECRET ? TAG_SECRET : 0) |
                     (is_in_project(model, change->path) ? TAG_IN_PROJECT : 0);
+    const struct image *remover =
+        tags & TAG_DELETED ? taint_find_remover(&model->taint, change->path) : NULL;
+    if (remover)
+        tags |= TAG_NEW | (taint_was_converted(model, change->path) ? TAG_CONVERTED : 0);
     judge_take(&model->judge,
-               &(struct fact){EVENT_CHANGE, model->duration, 0, NULL, change->path, startup, tags});
+               &(struct fact){EVENT_CHANGE, model->duration, remover ? remover->pid : 0, remover,
+                              change->path, startup, tags});
 }
 
 static bool is_own_service(const struct place *decoy, const char *address)

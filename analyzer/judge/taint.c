@@ -4,6 +4,7 @@
 
 #include "analyzer/judge/model.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "wire/virtual.h"
 
 enum {
@@ -38,11 +39,18 @@ static void tell(struct model *model, enum event event, const struct image *imag
 
 static void infect(struct model *model, struct image *image, struct image *source, int depth);
 
+/* Building a release from its source is ordinary work, so what is built counts as no download. */
+static bool is_compiler(const struct image *image)
+{
+    return text_has_word("cc1 cc1plus rustc javac", image->name) ||
+           text_starts_with(image->name, "clang");
+}
+
 static void feed(struct model *model, struct image *reader, struct image *source, int depth)
 {
     if (reader->source == SCRIPT_INPUT || (reader->source == SCRIPT_FILE && !reader->script))
         tell(model, EVENT_DOWNLOAD_RUN, reader, "its input", source);
-    else if (!reader->is_shell)
+    else if (!reader->is_shell && !is_compiler(reader))
         infect(model, reader, source, depth + 1);
 }
 
@@ -118,6 +126,51 @@ static void follow_connect(struct model *model, struct image *image,
         tell(model, EVENT_REMOTE_SHELL, image, image->waiting_shell->exe, image);
 }
 
+/* The name without its last suffix, as a new string. */
+static char *stem_of(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return must(strndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name)));
+}
+
+/* Ransomware also leaves NAME.SUFFIX in the place of NAME, so not every suffix will do. */
+static bool has_known_format(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && dot[1] &&
+           text_has_word("gz bz2 xz zst lz4 lz lzma lzo br Z zip 7z tgz md rst html pdf odt docx "
+                         "epub csv json yaml xml parquet png jpg jpeg webp avif mp3 ogg opus flac "
+                         "mp4 mkv webm",
+                         dot + 1);
+}
+
+static void add_stem(struct taint *taint, const char *name)
+{
+    if (taint->stems.count == REMEMBERED)
+        map_free_with_values(&taint->stems);
+    auto_free char *stem = stem_of(name);
+    struct map_entry *entry = map_add(&taint->stems, stem);
+    free(entry->value);
+    entry->value = text_copy(name);
+}
+
+static bool has_survivor(const struct taint *taint, const char *stem)
+{
+    const struct map_entry *entry = map_find(&taint->stems, stem);
+    return entry && !look_up(&taint->removed, entry->value);
+}
+
+static void follow_names(struct taint *taint, struct image *image,
+                         const struct record_syscall *call, const char *const paths[2])
+{
+    bool renames = syscall_renames(call->number);
+    if (renames || call->number == SYS_unlink || call->number == SYS_unlinkat)
+        remember(&taint->removed, path_name(paths[0]), image);
+    if ((renames || (syscall_opens(call->number) && record_writes(call))) &&
+        has_known_format(paths[renames]))
+        add_stem(taint, path_name(paths[renames]));
+}
+
 void taint_follow_call(struct model *model, const struct record *record, const char *const paths[2])
 {
     const struct record_syscall *call = &record->syscall;
@@ -132,6 +185,8 @@ void taint_follow_call(struct model *model, const struct record *record, const c
         tell(model, EVENT_DOWNLOAD_RUN, image, paths[0], source);
     if (source && paths[1][0] && call->result == 0)
         mark(model, paths[1], source, 0);
+    if (call->result >= 0)
+        follow_names(&model->taint, image, call, paths);
     if (!syscall_opens(call->number) || call->result < 0)
         return;
     if (!record_writes(call)) {
@@ -145,8 +200,26 @@ void taint_follow_call(struct model *model, const struct record *record, const c
     }
 }
 
+const struct image *taint_find_remover(const struct taint *taint, const char *path)
+{
+    return look_up(&taint->removed, path_name(path));
+}
+
+bool taint_was_converted(const struct model *model, const char *path)
+{
+    auto_free char *stem = stem_of(path_name(path));
+    if (has_survivor(&model->taint, path_name(path)) || has_survivor(&model->taint, stem))
+        return true;
+    /* NAME comes before NAME.gz in the change set, so it is there already. */
+    auto_free char *unpacked = has_known_format(path) ? stem_of(path) : NULL;
+    const struct change *change = unpacked ? changes_find(&model->changes, unpacked) : NULL;
+    return change && S_ISREG(change->new_mode);
+}
+
 void taint_free(struct taint *taint)
 {
+    map_free(&taint->removed);
+    map_free_with_values(&taint->stems);
     map_free(&taint->fetched);
     map_free(&taint->readers);
 }
