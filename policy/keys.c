@@ -50,6 +50,7 @@ static const struct key keys[] = {
     {"engine.watch", KEY_CHOICE, AT(watch), CHOICES("security", "all")},
     {"engine.timeout_s", KEY_SECONDS, AT(timeout), 0, 1000000000},
     {"engine.ring_size_mb", KEY_INTEGER, AT(ring_size_mb), 1, 1024},
+    {"engine.lanes", KEY_INTEGER, AT(lanes), 1, POLICY_LANE_LIMIT, .takes_null = true},
     {"security.blocked_syscalls", KEY_SYSCALLS, AT(blocked_syscalls), LIVE, .adds_up = true},
     {"security.allowed_syscalls", KEY_SYSCALLS, AT(allowed_syscalls), LIVE, .takes_null = true},
     {"security.allow_fork", KEY_BOOLEAN, AT(allow_fork), LIVE},

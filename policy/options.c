@@ -101,6 +101,7 @@ static const struct option_info table[] = {
     {"directory", 0, SCOPE_RUN | SCOPE_TEST, TEXT(directory, "PATH")},
     {"keep", 0, SCOPE_RUN | SCOPE_TEST, FLAG(keep)},
     {"at-prompt", 0, SCOPE_RUN | SCOPE_TEST, FLAG(at_prompt)},
+    {"restless", 0, RUNS, FLAG(restless)},
     {"watching", 0, 0, TEXT(watching, "NAME")},
     {"replaying", 0, 0, TEXT(replaying, "FILE")},
     {"learning", 0, 0, FLAG(learning)},

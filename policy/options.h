@@ -60,6 +60,7 @@ struct options {
     const char *workspace_fd, *control_fd, *view_fd;
     const char *attach, *viewer_fd, *directory, *watching, *replaying;
     bool keep, at_prompt;
+    bool restless; /* for tests: see tracer/crew.h */
     bool learning, testing, check_rules;
 };
 

@@ -49,11 +49,16 @@ struct syscall_set {
 
 struct profile;
 
+enum {
+    POLICY_LANE_LIMIT = 64
+};
+
 struct policy {
     bool uses_yara, uses_entropy, uses_decoys;
     enum watch watch;
     int64_t timeout; /* in nanoseconds; 0 for none */
     int64_t ring_size_mb;
+    int64_t lanes; /* 0 for one on each core */
 
     struct syscall_set blocked_syscalls, allowed_syscalls;
     bool allow_fork, allow_exec, allow_socket, allow_signals;

@@ -10,8 +10,9 @@ struct arch_registers {
     size_t number; /* of the call in progress; -1 outside one */
     size_t result;
     size_t args[6];
-    size_t instruction;   /* the address of the next one */
-    int64_t syscall_size; /* of the instruction that makes a call */
+    size_t instruction; /* the address of the next one */
+    uint64_t syscall_instruction;
+    int64_t syscall_size;
 };
 
 extern const struct arch_registers arch_registers;

@@ -12,6 +12,7 @@ const struct arch_registers arch_registers = {
     .result = AT(rax),
     .args = {AT(rdi), AT(rsi), AT(rdx), AT(r10), AT(r8), AT(r9)},
     .instruction = AT(rip),
+    .syscall_instruction = 0x050f,
     .syscall_size = 2,
 };
 

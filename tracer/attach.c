@@ -57,27 +57,26 @@ static size_t seize_threads(struct lane *lane, pid_t pid)
     return count;
 }
 
-int attach_process(struct lane *lane, const char *text, struct error *error)
+int attach_process(struct crew *crew, const char *text, struct error *error)
 {
     pid_t pid = (pid_t)strtonum(text, 1, INT32_MAX, NULL);
     if (!pid)
         return error_set(error, "attach takes the number of a process, not \"%s\"", text);
     if (kill(pid, 0) < 0 && errno == ESRCH)
         return error_set(error, "there is no process %d", pid);
-    lane->sandbox->first = pid;
-    lane->is_attached = lane->started = true;
-    lane->must_step = true;
-    lane->is_stepping = true;
+    struct lane *lane = crew->lanes[0];
+    crew->sandbox->first = pid;
+    crew->is_attached = crew->started = true;
+    crew->must_step = true;
     while (seize_threads(lane, pid))
         continue;
-    if (!lane->tasks.count) {
+    if (!crew->tasks.count) {
         explain_refusal(pid, error);
         return error_wrap(error, "cannot attach to process %d", pid);
     }
     procfs_open(&lane->procfs, pid);
     executed_report(&lane->executed, lane->events, &lane->procfs,
-                    &tasks_next(&lane->tasks, NULL)->ids);
-    tasks_interrupt(&lane->tasks);
+                    &tasks_next(&crew->tasks, lane, NULL)->ids);
     say("attached to process %d; it is watched and not confined, and Ctrl-C leaves it running",
         pid);
     return 0;

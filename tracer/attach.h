@@ -2,6 +2,6 @@
  * the kernel can let go of it at any moment, however we end. */
 #pragma once
 
-#include "tracer/lane.h"
+#include "tracer/crew.h"
 
-int attach_process(struct lane *lane, const char *pid, struct error *error);
+int attach_process(struct crew *crew, const char *text, struct error *error);

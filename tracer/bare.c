@@ -14,7 +14,7 @@
 #include "tracer/sandbox/filter.h"
 
 struct watcher {
-    struct lane *lane;
+    struct crew *crew;
     const struct run *run;
     int64_t deadline; /* or 0 */
 };
@@ -38,9 +38,9 @@ static _Noreturn void become_program(const struct blueprint *blueprint, int chan
 }
 
 /* With every call chosen it needs no filter, and so is just as it would be under strace. */
-static int start_program(struct lane *lane, struct error *error)
+static int start_program(struct crew *crew, struct error *error)
 {
-    struct sandbox *sandbox = lane->sandbox;
+    struct sandbox *sandbox = crew->sandbox;
     const struct tracing *tracing = &sandbox->blueprint->tracing;
     int ends[2];
     if (tracing->chosen.is_given && (sandbox->filter = filter_compile_chosen(tracing, error)) < 0)
@@ -53,9 +53,9 @@ static int start_program(struct lane *lane, struct error *error)
     }
     close(ends[1]);
     sandbox->channels[CHANNEL_PROGRAM] = ends[0];
-    lane->must_step = !tracing->chosen.is_given;
-    lane->is_stepping = !tracing->chosen.is_given;
-    if (lane_seize_first(lane, error) < 0)
+    crew->must_step = !tracing->chosen.is_given;
+
+    if (crew_seize_first(crew, error) < 0)
         return -1;
     tracee_interrupt(sandbox->first);
     return sandbox_release(sandbox, error);
@@ -65,19 +65,19 @@ static int start_program(struct lane *lane, struct error *error)
 static void on_signal(const struct watcher *watcher, const siginfo_t *info,
                       int64_t *came_directly_at)
 {
-    struct sandbox *sandbox = watcher->lane->sandbox;
+    struct sandbox *sandbox = watcher->crew->sandbox;
     bool is_passed_on = info->si_signo == SIGNAL_ENVELOPE;
     int signal = is_passed_on ? info->si_int : info->si_signo;
-    if (watcher->lane->is_attached) {
+    if (watcher->crew->is_attached) {
         if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT)
-            watcher->lane->is_leaving = true;
+            watcher->crew->is_leaving = true;
     } else if (!is_passed_on) {
         *came_directly_at = clock_now();
     } else {
-        if (clock_now() - *came_directly_at > SECOND / 4 && !watcher->lane->first_has_exited)
+        if (clock_now() - *came_directly_at > SECOND / 4 && !watcher->crew->first_has_exited)
             kill(sandbox->first, signal);
-        else if (watcher->lane->first_has_exited && (signal == SIGINT || signal == SIGTERM))
-            watcher->lane->is_leaving = true;
+        else if (watcher->crew->first_has_exited && (signal == SIGINT || signal == SIGTERM))
+            watcher->crew->is_leaving = true;
         if (signal == SIGTSTP)
             sigqueue(watcher->run->supervisor, SIGNAL_ENVELOPE, (union sigval){signal});
     }
@@ -86,39 +86,39 @@ static void on_signal(const struct watcher *watcher, const siginfo_t *info,
 static void *watcher_main(void *argument)
 {
     const struct watcher *watcher = argument;
-    struct lane *lane = watcher->lane;
+    struct crew *crew = watcher->crew;
     sigset_t heeded;
     int64_t came_directly_at = 0;
     signals_for_program(&heeded);
     sigaddset(&heeded, SIGNAL_ENVELOPE);
-    while (!lane->has_finished) {
+    while (!crew->has_finished) {
         siginfo_t info;
-        int64_t left = lane->is_leaving    ? MILLISECOND
+        int64_t left = crew->is_leaving    ? MILLISECOND
                        : watcher->deadline ? watcher->deadline - clock_now()
                                            : 60 * SECOND;
         struct timespec timeout = clock_to_timespec(MAX(left, 0));
-        if (sigtimedwait(&heeded, &info, &timeout) > 0 && !lane->has_finished)
+        if (sigtimedwait(&heeded, &info, &timeout) > 0 && !crew->has_finished)
             on_signal(watcher, &info, &came_directly_at);
         if (left <= 0) {
-            lane->end_reason = lane->is_attached ? END_EXITED : END_TIMEOUT;
-            lane->is_leaving = true;
+            crew->end_reason = crew->is_attached ? END_EXITED : END_TIMEOUT;
+            crew->is_leaving = true;
         }
-        if (lane->is_leaving)
-            lane_wake(lane);
+        if (crew->is_leaving)
+            crew_wake(crew);
     }
     return NULL;
 }
 
-static int follow(struct run *run, struct lane *lane, const struct policy *policy,
+static int follow(struct run *run, struct crew *crew, const struct policy *policy,
                   struct error *error)
 {
-    struct watcher watcher = {lane, run, policy->timeout ? clock_now() + policy->timeout : 0};
+    struct watcher watcher = {crew, run, policy->timeout ? clock_now() + policy->timeout : 0};
     pthread_t thread;
     int failure = pthread_create(&thread, NULL, watcher_main, &watcher);
     if (failure)
         return error_code(error, -failure, "cannot start a thread");
-    lane_run(lane);
-    lane->has_finished = true;
+    crew_run(crew);
+
     pthread_kill(thread, SIGWINCH);
     pthread_join(thread, NULL);
     return 0;
@@ -132,15 +132,16 @@ int bare_trace(struct run *run, struct events *events, const struct policy *poli
         .manifest = {.directory = getcwd(NULL, 0), .home = (char *)path_home()}};
     struct sandbox sandbox = {&run->blueprint, -1, -1, -1, {-1, -1, -1, -1}, -1};
     struct uplink uplink = {.is_connected = true};
-    struct lane lane;
+    CLEANUP(crew_close) struct crew crew = {&sandbox, &uplink, events, .lane_limit = 1};
     run->blueprint.workspace = &none;
     run->blueprint.is_bare = true;
-    lane_open(&lane, &sandbox, &uplink, events);
+
     events_send_start(events, &sandbox);
-    int result = run->options->attach ? attach_process(&lane, run->options->attach, error)
-                                      : start_program(&lane, error);
+    int result = crew_open(&crew, error) < 0 ? -1
+                 : run->options->attach      ? attach_process(&crew, run->options->attach, error)
+                                             : start_program(&crew, error);
     if (result == 0)
-        result = follow(run, &lane, policy, error);
+        result = follow(run, &crew, policy, error);
     free(none.manifest.directory);
     run->blueprint.workspace = NULL;
     getrusage(RUSAGE_CHILDREN, &run->usage);
@@ -149,8 +150,8 @@ int bare_trace(struct run *run, struct events *events, const struct policy *poli
                             "the trace was ended, as its events were being lost");
     if (result < 0)
         return STATUS_FAILED;
-    if (!lane.started && lane.end_reason == END_EXITED && WIFEXITED(lane.first_status))
+    if (!crew.started && crew.end_reason == END_EXITED && WIFEXITED(crew.first_status))
         return sandbox_explain_failure(&sandbox, error);
-    run->end_reason = lane.end_reason;
-    return lane.is_attached ? 0 : lane_exit_status(&lane);
+    run->end_reason = crew.end_reason;
+    return crew.is_attached ? 0 : crew_exit_status(&crew);
 }

@@ -4,7 +4,9 @@
 
 #include "base/clock.h"
 #include "policy/current.h"
+#include "shm/control.h"
 #include "tracer/arch.h"
+#include "tracer/handover.h"
 #include "tracer/owners.h"
 #include "tracer/restart.h"
 #include "tracer/writes.h"
@@ -29,7 +31,7 @@ static void send_call(struct lane *lane, struct task *task)
 void call_finish(struct lane *lane, struct task *task, int64_t result)
 {
     capture_result(&task->capture, &lane->procfs, &task->ids, result);
-    lease_on_result(&lane->leases, &lane->tasks, task);
+    lease_on_result(lane, task);
     send_call(lane, task);
 }
 
@@ -48,7 +50,7 @@ static void let_through(struct lane *lane, const struct task *task)
 {
     const struct record_syscall *call = &task->capture.record.syscall;
     if (task->in_syscall && call->number == SYS_socket && (int)call->args[0] != AF_UNIX &&
-        !lane->uplink->is_connected && uplink_connect(lane->uplink) < 0)
+        !lane->crew->uplink->is_connected && uplink_connect(lane->crew->uplink) < 0)
         sandbox_end(lane->sandbox, END_POLICY);
 }
 
@@ -69,13 +71,13 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
                       policy->watch == WATCH_ALL || blueprint->wants_details ||
                           !denied_is_empty(&policy->denied));
         details_on_entry(lane, task);
-        if (lane->started && !blueprint->is_bare)
+        if (lane->crew->started && !blueprint->is_bare)
             ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
-        lease_on_entry(&lane->leases, task, task->entered_at);
+        lease_on_entry(lane, task, task->entered_at);
     }
     policy_read_end();
     bool is_refused = ruling.rule && ruling.action != ACTION_LOG;
-    if (is_refused && ruling.is_askable && lane->questions.is_allowed[entry->number]) {
+    if (is_refused && ruling.is_askable && lane->crew->questions.is_allowed[entry->number]) {
         task->capture.record.syscall.rule = (struct bytes){0};
         is_refused = false;
     }
@@ -86,8 +88,10 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
     return is_refused;
 }
 
-void call_on_answer(struct lane *lane, struct task *task, bool is_allowed)
+void call_on_answer(struct lane *lane, struct task *task)
 {
+    bool is_allowed = task->answer != CONTROL_DENY;
+    task->answer = task->is_asking = 0;
     task->is_skipping &= !is_allowed;
     if (is_allowed) {
         task->capture.record.syscall.rule = (struct bytes){0};
@@ -107,7 +111,7 @@ static bool is_plain_write(const struct syscall_entry *entry)
 void call_on_trap(struct lane *lane, struct task *task)
 {
     struct syscall_entry entry;
-    if (!tracee_syscall_entry(task->ids.tid, &entry))
+    if (!tracee_syscall_entry(task->ids.tid, &entry) || handover_offer(lane, task, &entry))
         return;
     /* Without a filter of ours, this stop is for one of the program's own. */
     if (lane->is_stepping && lane->sandbox->blueprint->is_bare) {
@@ -117,11 +121,11 @@ void call_on_trap(struct lane *lane, struct task *task)
     /* A call that we have skipped still goes through the filter, as number -1. */
     bool was_skipped = task->is_skipping && entry.number == -1;
     task->is_skipping = false;
-    bool is_followed = lane->started && !entry.foreign && syscall_sends(entry.number) &&
+    bool is_followed = lane->crew->started && !entry.foreign && syscall_sends(entry.number) &&
                        blueprint_has_decoys(lane->sandbox->blueprint);
     if (is_followed)
         writes_copy(lane, task, &entry);
-    if (!was_skipped && (lane->started || syscall_executes(entry.number)))
+    if (!was_skipped && (lane->crew->started || syscall_executes(entry.number)))
         begin_call(lane, task, &entry, is_followed && is_plain_write(&entry));
     call_resume(lane, task, 0);
 }
@@ -132,7 +136,7 @@ static void on_result(struct lane *lane, struct task *task, int64_t result)
     struct record_syscall *call = &task->capture.record.syscall;
     bool is_bare = lane->sandbox->blueprint->is_bare;
     if (!is_bare && syscall_renames(call->number) &&
-        renaming_on_result(&lane->renaming, task, result)) {
+        renaming_on_result(&lane->crew->renaming, task, result)) {
         task->in_syscall = false;
         tracee_repeat_syscall(task->ids.tid, call->number);
         return;
@@ -147,7 +151,7 @@ static void on_result(struct lane *lane, struct task *task, int64_t result)
         sandbox_end(lane->sandbox, END_POLICY);
     if (call->result != result)
         tracee_set_register(task->ids.tid, arch_registers.result, call->result);
-    lease_on_result(&lane->leases, &lane->tasks, task);
+    lease_on_result(lane, task);
     sockets_describe(lane, task);
     send_call(lane, task);
     sockets_on_result(lane, task);
@@ -157,7 +161,7 @@ static void on_entry(struct lane *lane, struct task *task, const struct syscall_
 {
     if (sockets_are_followed(&task->sockets))
         sockets_on_entry(lane, task, entry);
-    if (!lane->is_stepping || (!lane->started && !syscall_executes(entry->number)))
+    if (!lane->is_stepping || (!lane->crew->started && !syscall_executes(entry->number)))
         return;
     if (lane->sandbox->blueprint->is_bare ||
         (!entry->foreign && syscall_describe(entry->number)->name &&

@@ -2,14 +2,14 @@
  */
 #pragma once
 
-#include "tracer/lane.h"
+#include "tracer/crew.h"
 
 /* At the filter's stop, and at a syscall stop. Both resume the task. */
 void call_on_trap(struct lane *lane, struct task *task);
 void call_on_stop(struct lane *lane, struct task *task);
 
 /* For a task that is waiting at its entry: see questions.h. */
-void call_on_answer(struct lane *lane, struct task *task, bool is_allowed);
+void call_on_answer(struct lane *lane, struct task *task);
 
 /* Records a call whose result an event has given. */
 void call_finish(struct lane *lane, struct task *task, int64_t result);

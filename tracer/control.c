@@ -11,8 +11,8 @@
 #include "base/memory.h"
 #include "base/signals.h"
 #include "shm/control.h"
-#include "tracer/lease.h"
 #include "tracer/messages.h"
+#include "tracer/tick.h"
 
 static void heeded_signals(sigset_t *set)
 {
@@ -24,7 +24,8 @@ void control_block_signals(sigset_t *callers_mask)
 {
     sigset_t blocked;
     heeded_signals(&blocked);
-    sigaddset(&blocked, SIGNAL_TICK); /* until the lane has a handler for it */
+    sigaddset(&blocked, TICK_SIGNAL(TICK_CLOCK)); /* until a lane has handlers for them */
+    sigaddset(&blocked, TICK_SIGNAL(TICK_ALARM));
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
     sigaddset(&blocked, SIGTTIN);
@@ -142,7 +143,7 @@ static void on_message(struct control *control)
 static void on_request(struct control *control)
 {
     struct message request;
-    struct lane *lane = control->keeper->lane;
+    struct crew *crew = control->keeper->crew;
     int result = 0;
     if (channel_receive(control->analyzer, &request) < 0) {
         control->analyzer = -1;
@@ -150,16 +151,16 @@ static void on_request(struct control *control)
         return;
     } else if (request.type == CONTROL_END_FOR_SCORE) {
         auto_free char *amount = text_format("a score of %d", request.value);
-        lane_end_for_limit(lane, "security.kill_at_score", amount);
+        crew_end_for_limit(crew, "security.kill_at_score", amount);
     } else if (request.type == CONTROL_END) {
         sandbox_end(control->sandbox, END_EXITED);
     } else if (request.type == CONTROL_WATCHED) {
-        questions_set_watched(lane, request.value);
-        result = uplink_set_watched(lane->uplink, request.value);
+        questions_set_watched(crew, request.value);
+        result = uplink_set_watched(crew->uplink, request.value);
     } else if (request.value) {
-        questions_answer(lane, request.value, request.type);
+        questions_answer(crew, request.value, request.type);
     } else {
-        result = uplink_answer(lane->uplink, request.text.message, request.type != CONTROL_DENY);
+        result = uplink_answer(crew->uplink, request.text.message, request.type != CONTROL_DENY);
     }
     if (result < 0)
         sandbox_end(control->sandbox, END_POLICY);
@@ -194,7 +195,8 @@ static void *control_main(void *argument)
             [INIT] = {control->sandbox_is_gone ? -1 : control->sandbox->channels[CHANNEL_CONTROL],
                       POLLIN},
             [TERMINAL] = {terminal->master < 0 ? -1 : terminal->output, 0},
-            [FREEZER] = {control->sandbox_is_gone ? -1 : control->freezer->listener, POLLIN},
+            [FREEZER] = {control->sandbox_is_gone ? -1 : control->keeper->crew->freezer.listener,
+                         POLLIN},
             [ANALYZER] = {control->analyzer, POLLIN},
         };
         struct timespec left = clock_to_timespec(MAX(control->deadline - clock_now(), 0));
@@ -213,7 +215,7 @@ static void *control_main(void *argument)
             tell_init(control, MESSAGE_SIGNAL_GROUP, SIGHUP);
         }
         if (sources[FREEZER].revents)
-            freezer_ask(control->freezer);
+            freezer_ask(control->keeper->crew);
         if (sources[ANALYZER].revents)
             on_request(control);
         if (sources[FINISH].revents)

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-#include "tracer/freezer.h"
 #include "tracer/keeper.h"
 #include "tracer/sandbox/sandbox.h"
 
@@ -12,7 +11,7 @@ struct control {
     struct sandbox *sandbox;
     pid_t supervisor; /* shadow-os, or 0 if the tracer is alone */
     int64_t deadline; /* or 0 */
-    struct freezer *freezer;
+
     struct keeper *keeper;
     int analyzer; /* a channel, or -1 */
 
@@ -30,6 +29,6 @@ struct control {
 /* Blocks the signals that the thread will read. Call it before any thread or child exists. */
 void control_block_signals(sigset_t *callers_mask);
 
-/* Fill in the first six members, and leave the rest zero. */
+/* Fill in the first five members, and leave the rest zero. */
 int control_start(struct control *control, struct error *error);
 void control_stop(struct control *control);

@@ -1,7 +1,8 @@
 #include "tracer/details.h"
 
 #include "base/clock.h"
-#include "tracer/lane.h"
+#include "tracer/crew.h"
+#include "tracer/tick.h"
 
 #define BLOCKING_TIME (50 * MILLISECOND)
 
@@ -12,9 +13,8 @@ enum {
 void details_open(struct lane *lane)
 {
     struct details *details = &lane->details;
-    struct itimerspec period = {clock_to_timespec(BLOCKING_TIME), clock_to_timespec(BLOCKING_TIME)};
-    if (details->are_wanted && tick_create_timer(&details->timer))
-        timer_settime(details->timer, 0, &period, NULL);
+    if (details->are_wanted && tick_create_timer(&details->timer, TICK_CLOCK))
+        tick_set(details->timer, BLOCKING_TIME, BLOCKING_TIME);
 }
 
 void details_close(struct lane *lane)
@@ -59,7 +59,7 @@ void details_on_signal(struct lane *lane, const struct task *task, int signal, b
 {
     siginfo_t info;
     struct record record = {RECORD_SIGNAL, .signal = {task->ids.inner_tid, signal}};
-    if (!lane->details.are_wanted || !lane->started)
+    if (!lane->details.are_wanted || !lane->crew->started)
         return;
     if (!has_stopped && tracee_signal_info(task->ids.tid, &info))
         record.signal.info = (struct bytes){(char *)&info, SIGNAL_INFO_KEPT};
@@ -72,7 +72,8 @@ void details_look_for_blocked(struct lane *lane)
     if (now <= lane->details.next_look)
         return;
     lane->details.next_look = now + BLOCKING_TIME / 2;
-    for (struct task *task = NULL; (task = tasks_next(&lane->tasks, task));) {
+    HOLD(&lane->crew->tasks.lock);
+    TASKS_FOREACH(task, &lane->crew->tasks, lane) {
         if (!task->in_syscall || task->is_announced || now - task->entered_at < BLOCKING_TIME)
             continue;
         struct record record = {RECORD_ENTRY, .syscall = task->capture.record.syscall};

@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 
 #include "base/clock.h"
-#include "tracer/lease.h"
+#include "tracer/crew.h"
 
 #define PATIENCE (30 * SECOND) /* for a task that is deep in a write, say */
 
@@ -17,32 +17,72 @@ int freezer_open(struct freezer *freezer, const struct workspace *workspace, str
     return 0;
 }
 
-/* The signal can come just before the lane begins to wait. But the listener stays readable until
- * the lane has accepted, so we are called again. */
-void freezer_ask(struct freezer *freezer)
+/* The listener stays readable until the first lane has accepted, so we are called again. */
+void freezer_ask(struct crew *crew)
 {
-    freezer->is_wanted = true;
-    pthread_kill(freezer->lane, SIGNAL_TICK);
+    crew->freezer.is_wanted = true;
+    lane_wake(crew->lanes[0]);
     usleep(1000);
 }
 
-static bool stop_all(struct tasks *tasks)
+static bool are_lanes(const struct crew *crew, bool frozen)
 {
-    tasks_interrupt(tasks);
-    int64_t deadline = clock_now() + PATIENCE;
-    for (struct task *task = tasks_next(tasks, NULL); task; task = tasks_next(tasks, task))
-        while (!procfs_is_still(task->ids.tid))
-            if (usleep(200), clock_now() > deadline)
-                return false;
+    for (unsigned i = 1; i < crew->lane_count; i++)
+        if (crew->lanes[i]->is_ready && crew->lanes[i]->is_frozen != frozen)
+            return false;
     return true;
 }
 
-void freezer_hold(struct freezer *freezer, struct tasks *tasks)
+static bool is_all_still(struct crew *crew)
+{
+    if (!are_lanes(crew, true))
+        return false;
+    HOLD(&crew->tasks.lock);
+    TASKS_FOREACH(task, &crew->tasks, NULL)
+        if (!task->moving.is_parked && !procfs_is_still(task->ids.tid))
+            return false;
+    renaming_flush(&crew->renaming);
+    return true;
+}
+
+static void hold_for(struct lane *lane, int client)
 {
     char nothing;
-    freezer->is_wanted = false;
-    auto_close int client = accept4(freezer->listener, NULL, NULL, SOCK_CLOEXEC);
-    if (client >= 0 && stop_all(tasks) && send(client, "", 1, MSG_NOSIGNAL) == 1)
+    int64_t deadline = clock_now() + PATIENCE;
+    crew_wake(lane->crew);
+    tasks_interrupt(&lane->crew->tasks, lane);
+    while (!is_all_still(lane->crew))
+        if (usleep(200), clock_now() > deadline)
+            return;
+    if (send(client, "", 1, MSG_NOSIGNAL) == 1)
         while (read(client, &nothing, 1) < 0 && errno == EINTR)
             continue;
+}
+
+static void lead(struct lane *lane)
+{
+    struct freezer *freezer = &lane->crew->freezer;
+    freezer->is_wanted = false;
+    auto_close int client = accept4(freezer->listener, NULL, NULL, SOCK_CLOEXEC);
+    if (client < 0)
+        return;
+    freezer->is_holding = true;
+    hold_for(lane, client);
+    freezer->is_holding = false;
+    while (!are_lanes(lane->crew, false))
+        usleep(200);
+}
+
+void freezer_attend(struct lane *lane)
+{
+    struct crew *crew = lane->crew;
+    if (lane == crew->lanes[0] && crew->freezer.is_wanted)
+        lead(lane);
+    if (!crew->freezer.is_holding)
+        return;
+    tasks_interrupt(&crew->tasks, lane);
+    lane->is_frozen = true;
+    while (crew->freezer.is_holding)
+        usleep(1000);
+    lane->is_frozen = false;
 }

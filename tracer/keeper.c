@@ -27,14 +27,14 @@ static void announce(struct keeper *keeper, bool accepted, const struct strings 
                  : text_format("keeping the previous policy: %s", remark);
     struct record record = {RECORD_RELOAD,
                             .reload = {accepted, bytes_of(now), bytes_of(then), bytes_of(message)}};
-    events_send(keeper->lane->events, &record, clock_now());
+    events_send(keeper->crew->events, &record, clock_now());
     if (!keeper->options->quiet || !accepted)
         say("%s", message);
 }
 
 static int compile(const struct keeper *keeper, struct policy **fresh, struct error *error)
 {
-    const struct blueprint *blueprint = keeper->lane->sandbox->blueprint;
+    const struct blueprint *blueprint = keeper->crew->sandbox->blueprint;
     for (size_t i = 0; i < keeper->files.count; i++)
         if (path_is_within_any(keeper->files.items[i], &blueprint->shares))
             return error_set(error, "%s is in a shared path, where the program can write",
@@ -54,7 +54,7 @@ static int compile(const struct keeper *keeper, struct policy **fresh, struct er
 static void hold_back_network_mode(const struct keeper *keeper, struct policy *fresh,
                                    struct strings *later)
 {
-    enum network_mode first = keeper->lane->sandbox->blueprint->network.mode,
+    enum network_mode first = keeper->crew->sandbox->blueprint->network.mode,
                       old = policy_network_mode(keeper->policy, keeper->options, &(bool){0}),
                       wanted = policy_network_mode(fresh, keeper->options, &(bool){0});
     if (wanted == old || wanted == first ||
@@ -84,9 +84,9 @@ static void reload(struct keeper *keeper)
     /* The policy goes first: from then on the lane refuses a denied name, mask or no mask. */
     keeper->policy = fresh;
     policy_publish(take_pointer(&fresh));
-    lane_follow_policy(keeper->lane, keeper->policy);
-    struct sandbox *sandbox = keeper->lane->sandbox;
-    if (uplink_follow_policy(keeper->lane->uplink, keeper->policy) < 0)
+    crew_follow_policy(keeper->crew, keeper->policy);
+    struct sandbox *sandbox = keeper->crew->sandbox;
+    if (uplink_follow_policy(keeper->crew->uplink, keeper->policy) < 0)
         sandbox_end(sandbox, END_POLICY);
     if (has_masks)
         sandbox_apply_masks(sandbox, &keeper->policy->denied, &remark);
@@ -150,21 +150,21 @@ static void *keeper_main(void *argument)
                                  ? NULL
                                  : monitor_look(&keeper->monitor, keeper->policy, &what);
         if (passed)
-            lane_end_for_limit(keeper->lane, passed, what.message);
+            crew_end_for_limit(keeper->crew, passed, what.message);
     }
     return NULL;
 }
 
 int keeper_start(struct keeper *keeper, struct error *error)
 {
-    const struct sandbox *sandbox = keeper->lane->sandbox;
+    const struct sandbox *sandbox = keeper->crew->sandbox;
     keeper->changes = -1;
     keeper->has_file = keeper->policy->has_file;
     keeper->requests = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (watch_files(keeper, error) < 0)
         say("%s", error->message);
     monitor_open(&keeper->monitor, sandbox->blueprint->workspace, sandbox->first,
-                 &keeper->lane->cpu_time_of_dead);
+                 &keeper->crew->cpu_time_of_dead);
     if (keeper->policy->max_memory_mb)
         cgroup_open(&keeper->monitor.cgroup, &sandbox->blueprint->mounts, sandbox->first,
                     keeper->policy->max_memory_mb);
@@ -189,9 +189,9 @@ void keeper_stop(struct keeper *keeper)
     pthread_join(keeper->thread, NULL);
     struct error what;
     const char *passed = monitor_look_last(&keeper->monitor, keeper->policy, &what);
-    if (passed && keeper->lane->end_reason == END_EXITED) {
-        lane_end_for_limit(keeper->lane, passed, what.message);
-        keeper->lane->end_reason = END_POLICY;
+    if (passed && keeper->crew->end_reason == END_EXITED) {
+        crew_end_for_limit(keeper->crew, passed, what.message);
+        keeper->crew->end_reason = END_POLICY;
     }
     monitor_close(&keeper->monitor);
     strings_free(&keeper->files);

@@ -4,11 +4,11 @@
 
 #include <pthread.h>
 
-#include "tracer/lane.h"
+#include "tracer/crew.h"
 #include "tracer/monitor.h"
 
 struct keeper {
-    struct lane *lane;
+    struct crew *crew;
     const struct options *options;
 
     const struct policy *policy; /* only this thread replaces it, so it needs no read section */

@@ -4,28 +4,28 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "tracer/crew.h"
+#include "tracer/tick.h"
 
 #define TICK (2 * MILLISECOND)
 #define BURST_GAP (500 * MICROSECOND)
+#define SHARING_GAP (100 * MICROSECOND)
 #define WATCH_TIME (100 * MILLISECOND)
 #define RESHUFFLE_TIME (40 * MILLISECOND)
 
 enum {
-    BURST = 3
+    BURST = 3,
+    /* With fewer calls in a tick, it is the tasks' own work that fills the core, and several of
+     * them do better on cores of their own. */
+    SHARING_CALLS = 50,
 };
 
-void leases_open(struct leases *leases, struct procfs *procfs, bool may_pin)
+void leases_open(struct lane *lane)
 {
-    *leases = (struct leases){.core = -1, .procfs = procfs};
-    leases->enabled = may_pin &&
-                      sched_getaffinity(0, sizeof leases->lane_mask, &leases->lane_mask) == 0 &&
-                      CPU_COUNT(&leases->lane_mask) > 1 && tick_create_timer(&leases->timer);
-}
-
-static void set_tick(const struct leases *leases, int64_t interval)
-{
-    struct itimerspec period = {clock_to_timespec(interval), clock_to_timespec(interval)};
-    timer_settime(leases->timer, 0, &period, NULL);
+    struct leases *leases = &lane->leases;
+    leases->core = -1;
+    leases->enabled = !lane->crew->is_attached && CPU_COUNT(&lane->crew->leases.cores) > 1 &&
+                      tick_create_timer(&leases->timer, TICK_CLOCK);
 }
 
 static bool pin(pid_t tid, int core)
@@ -36,23 +36,38 @@ static bool pin(pid_t tid, int core)
     return sched_setaffinity(tid, sizeof one, &one) == 0;
 }
 
-static bool pin_lane(struct leases *leases, int64_t now)
+/* Where the scheduler has put us, unless another lane is there. */
+static int choose_core(const struct lease_board *board)
 {
-    int core = sched_getcpu();
+    for (int i = 0, here = sched_getcpu(); here >= 0 && i < CPU_SETSIZE; i++) {
+        int core = (here + i) % CPU_SETSIZE;
+        if (CPU_ISSET(core, &board->cores) && !CPU_ISSET(core, &board->claimed))
+            return core;
+    }
+    return -1;
+}
+
+static bool pin_lane(struct lane *lane, int64_t now)
+{
+    struct leases *leases = &lane->leases;
+    int core = choose_core(&lane->crew->leases);
     if (core < 0 || !pin(0, core))
         return false;
+    CPU_SET(core, &lane->crew->leases.claimed);
     leases->core = core;
     /* With jitter, or two tracers on one core would keep moving together. */
     leases->reshuffle_at = now + RESHUFFLE_TIME + now % RESHUFFLE_TIME * 7919 % RESHUFFLE_TIME;
-    set_tick(leases, TICK);
+    tick_set(leases->timer, TICK, TICK);
     return true;
 }
 
-static void unpin_lane(struct leases *leases)
+static void unpin_lane(struct lane *lane)
 {
-    set_tick(leases, 0);
-    sched_setaffinity(0, sizeof leases->lane_mask, &leases->lane_mask);
-    leases->core = -1;
+    struct lease_board *board = &lane->crew->leases;
+    tick_set(lane->leases.timer, 0, 0);
+    sched_setaffinity(0, sizeof board->cores, &board->cores);
+    CPU_CLR(lane->leases.core, &board->claimed);
+    lane->leases.core = -1;
 }
 
 static bool is_status_file(const char *path)
@@ -60,119 +75,146 @@ static bool is_status_file(const char *path)
     return text_starts_with(path, "/proc/") && text_ends_with(path, "/status");
 }
 
-static bool is_watched(struct leases *leases, struct lease *lease, int64_t now)
+static bool is_watched(struct lane *lane, struct lease *lease, int64_t now)
 {
     if (!lease->watched_until || now < lease->watched_until)
         return lease->watched_until;
     char path[64];
-    bool still_open = procfs_descriptor_path(leases->procfs, &lease->watcher, lease->watchers_fd,
+    bool still_open = procfs_descriptor_path(&lane->procfs, &lease->watcher, lease->watchers_fd,
                                              path, sizeof path) &&
                       is_status_file(path);
+    procfs_forget(&lane->procfs, lease->watcher.tid); /* it may be another lane's */
     lease->watched_until = still_open ? now + WATCH_TIME : 0;
     return still_open;
 }
 
-static void end_lease(struct leases *leases)
+void lease_end(struct lane *lane, struct task *task)
 {
-    if (leases->holder)
-        sched_setaffinity(leases->holder->ids.tid, sizeof leases->holders_mask,
-                          &leases->holders_mask);
-    leases->holder = NULL;
+    HOLD(&lane->crew->tasks.lock);
+    if (task->lease.is_held)
+        sched_setaffinity(task->ids.tid, sizeof task->lease.mask, &task->lease.mask);
+    task->lease.is_held = false;
 }
 
-static void take_lease(struct leases *leases, struct task *task, int64_t now)
+static void take_lease(struct lane *lane, struct task *task, int64_t now)
 {
-    const struct task *holder = leases->holder;
-    if (holder && now - holder->entered_at < BURST_GAP)
+    HOLD(&lane->crew->tasks.lock);
+    struct lease *lease = &task->lease;
+    lease->burst = 0;
+    if (lane->crew->leases.onlookers || is_watched(lane, lease, now) ||
+        sched_getaffinity(task->ids.tid, sizeof lease->mask, &lease->mask) < 0 ||
+        (lane->leases.core < 0 && !pin_lane(lane, now)) ||
+        !CPU_ISSET(lane->leases.core, &lease->mask) || !pin(task->ids.tid, lane->leases.core))
         return;
-    task->lease.burst = 0;
-    if (leases->onlookers || is_watched(leases, &task->lease, now))
-        return;
-    end_lease(leases);
-    if (sched_getaffinity(task->ids.tid, sizeof leases->holders_mask, &leases->holders_mask) < 0 ||
-        (leases->core < 0 && !pin_lane(leases, now)) ||
-        !CPU_ISSET(leases->core, &leases->holders_mask) || !pin(task->ids.tid, leases->core))
-        return;
-    leases->holder = task;
-    leases->holders_calls = task->lease.burst = BURST;
+    lease->is_held = true;
+    lease->calls = lease->burst = BURST;
+    lease->is_new = true;
 }
 
-void leases_check_tick(struct leases *leases)
+void leases_on_tick(struct lane *lane)
 {
-    if (!tick_has_come() || leases->core < 0)
+    struct leases *leases = &lane->leases;
+    if (leases->core < 0)
         return;
-    /* Now and then we let go of a busy task too. If our core is contended and another is idle, the
-     * scheduler then wakes us there, and the next lease is taken there. */
-    if (leases->holders_calls < BURST || clock_now() >= leases->reshuffle_at) {
-        end_lease(leases);
-        unpin_lane(leases);
+    HOLD(&lane->crew->tasks.lock);
+    int64_t now = clock_now();
+    unsigned busy = 0, calls = 0, holders = 0;
+    TASKS_FOREACH(task, &lane->crew->tasks, lane) {
+        busy += task->lease.is_held && !task->lease.is_new && task->lease.calls >= BURST;
+        calls += task->lease.calls;
     }
-    leases->holders_calls = 0;
+    bool is_crowded = busy > 1 && calls < SHARING_CALLS;
+    if (is_crowded)
+        leases->exclusive_until = now + RESHUFFLE_TIME;
+    /* Now and then we let go of busy tasks too. If our core is contended and another is idle, the
+     * scheduler then wakes us there, and the next lease is taken there. */
+    TASKS_FOREACH(task, &lane->crew->tasks, lane) {
+        if (task->lease.calls < BURST || (is_crowded && holders) || now >= leases->reshuffle_at)
+            lease_end(lane, task);
+        holders += task->lease.is_held;
+        task->lease.calls = task->lease.is_new = 0;
+    }
+    if (!holders)
+        unpin_lane(lane);
 }
 
-static void stop_looking(struct leases *leases, struct task *task)
+static void start_looking(struct lane *lane, struct task *task)
 {
-    leases->onlookers -= task->lease.looking;
+    HOLD(&lane->crew->tasks.lock);
+    TASKS_FOREACH(other, &lane->crew->tasks, NULL)
+        lease_end(lane, other);
+    task->lease.looking = true;
+    lane->crew->leases.onlookers++;
+}
+
+void lease_stop_looking(struct lane *lane, struct task *task)
+{
+    if (!task->lease.looking)
+        return;
+    HOLD(&lane->crew->tasks.lock);
+    lane->crew->leases.onlookers--;
     task->lease.looking = false;
 }
 
-void lease_on_entry(struct leases *leases, struct task *task, int64_t now)
+/* A second holder takes turns with the first while other cores may idle, so it has to earn more. */
+static int64_t longest_gap(const struct leases *leases, const struct task *task, int64_t now)
 {
+    if (leases->last_holder == task->ids.tid || now - leases->last_holders_call_at >= BURST_GAP)
+        return BURST_GAP;
+    return now < leases->exclusive_until ? 0 : SHARING_GAP;
+}
+
+void lease_on_entry(struct lane *lane, struct task *task, int64_t now)
+{
+    struct leases *leases = &lane->leases;
     struct lease *lease = &task->lease;
     const struct record_syscall *call = &task->capture.record.syscall;
     bool about_mask =
         call->number == SYS_sched_getaffinity || call->number == SYS_sched_setaffinity;
-    bool holds = leases->holder == task;
-    leases->holders_calls += holds;
-    lease->burst = now - lease->resumed_at < BURST_GAP ? lease->burst + 1 : 0;
+    lease->burst = now - lease->resumed_at < longest_gap(leases, task, now) ? lease->burst + 1 : 0;
 
-    if (about_mask && (pid_t)call->args[0] != 0 && (pid_t)call->args[0] != task->ids.inner_tid) {
-        end_lease(leases);
-        lease->looking = true;
-        leases->onlookers++;
-    } else if (about_mask || syscall_clones(call->number)) {
-        if (holds)
-            end_lease(leases);
-    } else if (!holds && lease->burst >= BURST && leases->enabled) {
-        take_lease(leases, task, now);
+    if (about_mask && (pid_t)call->args[0] != 0 && (pid_t)call->args[0] != task->ids.inner_tid)
+        start_looking(lane, task);
+    else if (about_mask || syscall_clones(call->number))
+        lease_end(lane, task);
+    else if (!lease->is_held && lease->burst >= BURST && leases->enabled)
+        take_lease(lane, task, now);
+    if (lease->is_held) {
+        lease->calls++;
+        leases->last_holder = task->ids.tid;
+        leases->last_holders_call_at = now;
     }
 }
 
 /* The path is /proc/PID/status or /proc/PID/task/TID/status. */
-static void watch(struct leases *leases, struct tasks *tasks, const struct task *watcher,
-                  const char *path, int fd)
+static void watch(struct lane *lane, const struct task *watcher, const char *path, int fd)
 {
+    HOLD(&lane->crew->tasks.lock);
     auto_free char *directory = path_parent(path);
-    struct task *task = tasks_find_inner(tasks, (pid_t)strtol(path_name(directory), NULL, 10));
+    struct task *task =
+        tasks_find_inner(&lane->crew->tasks, (pid_t)strtol(path_name(directory), NULL, 10));
     if (!task)
         return;
-    if (leases->holder == task)
-        end_lease(leases);
+    lease_end(lane, task);
     task->lease.watched_until = clock_now() + WATCH_TIME;
     task->lease.watcher = watcher->ids;
     task->lease.watchers_fd = fd;
 }
 
-void lease_on_result(struct leases *leases, struct tasks *tasks, struct task *task)
+void lease_on_result(struct lane *lane, struct task *task)
 {
     const struct record_syscall *call = &task->capture.record.syscall;
-    stop_looking(leases, task);
+    lease_stop_looking(lane, task);
     if (call->result >= 0 && call->opened.size && is_status_file(call->opened.data))
-        watch(leases, tasks, task, call->opened.data, (int)call->result);
-    task->lease.resumed_at = leases->holder == task ? task->entered_at : clock_now();
+        watch(lane, task, call->opened.data, (int)call->result);
+    task->lease.resumed_at = task->lease.is_held ? task->entered_at : clock_now();
 }
 
-void lease_forget(struct leases *leases, struct task *task)
+void leases_close(struct lane *lane)
 {
-    stop_looking(leases, task);
-    if (leases->holder == task)
-        leases->holder = NULL;
-}
-
-void leases_close(struct leases *leases)
-{
-    if (leases->core >= 0)
-        unpin_lane(leases);
-    if (leases->enabled)
-        timer_delete(leases->timer);
+    HOLD(&lane->crew->tasks.lock);
+    if (lane->leases.core >= 0)
+        unpin_lane(lane);
+    if (lane->leases.enabled)
+        timer_delete(lane->leases.timer);
 }

@@ -4,34 +4,37 @@
 #pragma once
 
 #include <sched.h>
-#include <signal.h>
 #include <time.h>
 
 #include "tracer/task.h"
-#include "tracer/tick.h"
 
+/* For all lanes. */
+struct lease_board {
+    cpu_set_t cores;    /* that we may use */
+    cpu_set_t claimed;  /* that a lane is pinned to */
+    unsigned onlookers; /* how many tasks are `looking` */
+};
+
+/* For one lane. */
 struct leases {
-    struct task *holder; /* one at a time: two would take turns on a core while others idle */
-    cpu_set_t holders_mask;
-    unsigned holders_calls; /* since the last tick */
-    unsigned onlookers;     /* how many tasks are `looking` */
-    int core;               /* that the lane is pinned to, or -1 */
-    cpu_set_t lane_mask;
+    int core; /* that it is pinned to, or -1 */
     timer_t timer;
     bool enabled;
+    pid_t last_holder; /* that made a call */
+    int64_t last_holders_call_at;
     int64_t reshuffle_at;
-    struct procfs *procfs;
+    int64_t exclusive_until; /* one holder at a time, as sharing has not paid */
 };
 
 /* Call these on the lane's thread. */
-void leases_open(struct leases *leases, struct procfs *procfs, bool may_pin);
-void leases_close(struct leases *leases);
+void leases_open(struct lane *lane);
+void leases_close(struct lane *lane);
+void leases_on_tick(struct lane *lane);
 
-/* Handles a tick, if one has come since the last look. */
-void leases_check_tick(struct leases *leases);
+void lease_on_entry(struct lane *lane, struct task *task, int64_t now);
+void lease_on_result(struct lane *lane, struct task *task);
 
-void lease_on_entry(struct leases *leases, struct task *task, int64_t now);
-void lease_on_result(struct leases *leases, struct tasks *tasks, struct task *task);
+void lease_end(struct lane *lane, struct task *task);
 
 /* Call before a task is removed. */
-void lease_forget(struct leases *leases, struct task *task);
+void lease_stop_looking(struct lane *lane, struct task *task);

@@ -41,15 +41,33 @@ static pid_t last_number(const char *status, const char *label)
     return tab ? (pid_t)strtol(tab, NULL, 10) : 0;
 }
 
-bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent)
+/* NULL if it is gone. */
+static char *read_status(pid_t tid)
 {
     enum {
-        SIZE_LIMIT = 1 << 20
-    }; /* the line of groups comes first, and can be long */
+        SIZE_LIMIT = 1 << 20 /* the line of groups comes early, and can be long */
+    };
     auto_free char *status = NULL;
     auto_close int fd = open(entry_path(tid, "status").text, O_RDONLY | O_CLOEXEC);
-    if (fd < 0 || file_read_all(fd, SIZE_LIMIT, &status) < 0 ||
-        !last_number(status, "\nTracerPid:"))
+    return fd < 0 || file_read_all(fd, SIZE_LIMIT, &status) < 0 ? NULL : take_pointer(&status);
+}
+
+bool procfs_is_plain(pid_t tid)
+{
+    static _Atomic int filters; /* those that we run under, and the one that we add */
+    if (!filters) {
+        auto_free char *ours = read_status(getpid());
+        filters = 1 + (ours ? last_number(ours, "\nSeccomp_filters:") : 0);
+    }
+    auto_free char *status = read_status(tid);
+    return status && last_number(status, "\nThreads:") == 1 &&
+           last_number(status, "\nSeccomp_filters:") == filters;
+}
+
+bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent)
+{
+    auto_free char *status = read_status(tid);
+    if (!status || !last_number(status, "\nTracerPid:"))
         return false;
     *ids = (struct task_ids){tid, last_number(status, "\nTgid:"), last_number(status, "\nNSpid:"),
                              last_number(status, "\nNStgid:")};

@@ -27,6 +27,9 @@ void procfs_close(struct procfs *procfs);
 /* Fails if the task is gone, or no longer traced. `parent` is a host pid. */
 bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent);
 
+/* Whether it has one thread, and no seccomp filter of its own. */
+bool procfs_is_plain(pid_t tid);
+
 /* These return the length, which is 0 on failure. The buffer's text ends in a NUL. */
 
 /* The path behind a descriptor, or the working directory for AT_FDCWD. */

@@ -2,17 +2,17 @@
 
 #include "base/clock.h"
 #include "shm/control.h"
-#include "tracer/call.h"
+#include "tracer/crew.h"
 
 enum {
-    EVERY_THREAD = -1,
-    WAKE_LIMIT = 5000,
+    EVERY_THREAD = -1
 };
 
 bool questions_ask(struct lane *lane, struct task *task, struct ruling ruling)
 {
     const struct record_syscall *call = &task->capture.record.syscall;
-    if (!lane->questions.is_watched)
+    HOLD(&lane->crew->tasks.lock);
+    if (!lane->crew->questions.is_watched)
         return false;
     struct record record = {RECORD_QUESTION,
                             .question = {call->pid, call->tid,
@@ -23,36 +23,24 @@ bool questions_ask(struct lane *lane, struct task *task, struct ruling ruling)
     return true;
 }
 
-void questions_take_answers(struct lane *lane)
+void questions_answer(struct crew *crew, pid_t inner_tid, int answer)
 {
-    struct questions *questions = &lane->questions;
-    pid_t answered = questions->answered;
-    for (struct task *task = NULL; answered && (task = tasks_next(&lane->tasks, task));) {
-        if (!task->is_asking || (answered != EVERY_THREAD && answered != task->ids.inner_tid))
+    HOLD(&crew->tasks.lock);
+    TASKS_FOREACH(task, &crew->tasks, NULL) {
+        if (!task->is_asking || task->answer ||
+            (inner_tid != EVERY_THREAD && inner_tid != task->ids.inner_tid))
             continue;
-        if (questions->answer == CONTROL_ALLOW_ALWAYS)
-            questions->is_allowed[task->capture.record.syscall.number] = true;
-        task->is_asking = false;
-        call_on_answer(lane, task, questions->answer != CONTROL_DENY);
-    }
-    if (answered)
-        questions->answered = 0;
-}
-
-void questions_answer(struct lane *lane, pid_t inner_tid, int answer)
-{
-    struct questions *questions = &lane->questions;
-    questions->answer = answer;
-    questions->answered = inner_tid;
-    for (int i = 0; i < WAKE_LIMIT && questions->answered && !lane->has_finished; i++) {
-        lane_wake(lane);
-        usleep(200);
+        if (answer == CONTROL_ALLOW_ALWAYS)
+            crew->questions.is_allowed[task->capture.record.syscall.number] = true;
+        task->answer = answer;
+        lane_wake(task->lane);
     }
 }
 
-void questions_set_watched(struct lane *lane, bool is_watched)
+void questions_set_watched(struct crew *crew, bool is_watched)
 {
-    lane->questions.is_watched = is_watched;
+    HOLD(&crew->tasks.lock);
+    crew->questions.is_watched = is_watched;
     if (!is_watched)
-        questions_answer(lane, EVERY_THREAD, CONTROL_DENY);
+        questions_answer(crew, EVERY_THREAD, CONTROL_DENY);
 }

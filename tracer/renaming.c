@@ -27,8 +27,7 @@ static bool on_one_mount(int root, const char *a, const char *b)
 /* Whoever held the old directory would be left holding a deleted one. */
 static bool is_held(struct renaming *renaming, const char *path)
 {
-    for (struct task *task = tasks_next(renaming->tasks, NULL); task;
-         task = tasks_next(renaming->tasks, task))
+    TASKS_FOREACH(task, renaming->tasks, NULL)
         if (procfs_holds_directory_within(&task->ids, path))
             return true;
     return false;
@@ -85,6 +84,7 @@ bool renaming_on_result(struct renaming *renaming, struct task *task, int64_t re
     if ((result != 0 && result != -EXDEV) || !resolve_path(root, &call->paths[0], false, old) ||
         !resolve_path(root, &call->paths[1], false, new))
         return false;
+    HOLD(&renaming->tasks->lock);
     if (result == 0 && !exchanges)
         log_rename(renaming, old, new);
     if (result == 0 || was_retried || !on_one_mount(root, old, new))

@@ -11,7 +11,7 @@ struct renaming {
     struct tasks *tasks;
     struct procfs *procfs;
     FILE *log;
-    int failure; /* -errno if a rebuild is stuck half way, and the run has to end */
+    _Atomic int failure; /* -errno if a rebuild is stuck half way, and the run has to end */
 };
 
 /* At the exit of a rename. Returns whether to make the call again. */

@@ -6,7 +6,7 @@
 #include "policy/current.h"
 #include "tracer/bare.h"
 #include "tracer/control.h"
-#include "tracer/lane.h"
+#include "tracer/crew.h"
 
 static int connect_to_caller(struct blueprint *blueprint, struct control *control,
                              struct error *error)
@@ -23,56 +23,61 @@ static int connect_to_caller(struct blueprint *blueprint, struct control *contro
 static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink,
                  struct events *events, const struct policy *policy, struct error *error)
 {
-    struct lane lane;
-    struct keeper keeper = {&lane, run->options, policy};
-    struct control control = {
-        sandbox,       run->supervisor, policy->timeout ? clock_now() + policy->timeout : 0,
-        &lane.freezer, &keeper,         option_descriptor(run->options->control_fd)};
-    lane_open(&lane, sandbox, uplink, events);
-    lane.executed = (struct executed){
-        control.analyzer,
-        .offers = control.analyzer >= 0 && (policy->uses_yara || policy->uses_entropy),
-        .offers_system = policy->uses_yara && policy->yara_rules.count,
-        .reads_variables = run->blueprint.testing,
-        .began = run->blueprint.workspace->manifest.started};
-    lane.questions.is_watched = uplink->is_watched = run->options->viewer_fd;
-    bool launched = freezer_open(&lane.freezer, run->blueprint.workspace, error) == 0 &&
-                    lane_seize_first(&lane, error) == 0 && uplink_publish(uplink, error) == 0 &&
+    int analyzer = option_descriptor(run->options->control_fd);
+    CLEANUP(crew_close)
+    struct crew crew = {sandbox,
+                        uplink,
+                        events,
+                        {analyzer,
+                         .offers = analyzer >= 0 && (policy->uses_yara || policy->uses_entropy),
+                         .offers_system = policy->uses_yara && policy->yara_rules.count,
+                         .reads_variables = run->blueprint.testing,
+                         .began = run->blueprint.workspace->manifest.started},
+                        policy->lanes,
+                        run->options->restless};
+    struct keeper keeper = {&crew, run->options, policy};
+    struct control control = {sandbox, run->supervisor,
+                              policy->timeout ? clock_now() + policy->timeout : 0, &keeper,
+                              analyzer};
+    crew.questions.is_watched = uplink->is_watched = run->options->viewer_fd;
+    bool launched = crew_open(&crew, error) == 0 &&
+                    freezer_open(&crew.freezer, run->blueprint.workspace, error) == 0 &&
+                    crew_seize_first(&crew, error) == 0 && uplink_publish(uplink, error) == 0 &&
                     keeper_start(&keeper, error) == 0 &&
                     connect_to_caller(&run->blueprint, &control, error) == 0 &&
                     sandbox_release(sandbox, error) == 0;
     if (launched) {
         events_send_start(events, sandbox);
-        lane_run(&lane);
+        crew_run(&crew);
     }
-    lane.has_finished = true;
+    crew.has_finished = true;
     sandbox_demolish(sandbox);
     /* Every process of the sandbox has been reaped by init, and init by us. */
     getrusage(RUSAGE_CHILDREN, &run->usage);
     keeper_stop(&keeper);
     enum end_reason gateways_reason = launched ? uplink_finish(uplink, error) : END_EXITED;
     if (gateways_reason == END_POLICY)
-        lane.end_reason = END_POLICY;
+        crew.end_reason = END_POLICY;
     bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
     control_stop(&control);
-    close_fd(&lane.freezer.listener);
+
     terminal_finish(&run->blueprint.terminal);
-    if (WIFSIGNALED(lane.first_status) && WTERMSIG(lane.first_status) == SIGINT)
+    if (WIFSIGNALED(crew.first_status) && WTERMSIG(crew.first_status) == SIGINT)
         terminal_pass_key_on(&run->blueprint.terminal, SIGINT);
 
     if (launched && events->failure)
         error_describe(error, -events->failure, "the run was ended, as its events were being lost");
-    if (lane.renaming.failure)
-        error_describe(error, -lane.renaming.failure,
+    if (crew.renaming.failure)
+        error_describe(error, -crew.renaming.failure,
                        "the run was ended in the middle of a rename");
     if (!launched || !relayed || gateways_reason == END_FAILED || events->failure ||
-        lane.renaming.failure)
+        crew.renaming.failure)
         return STATUS_FAILED;
-    if (!lane.started && lane.end_reason == END_EXITED && WIFEXITED(lane.first_status))
+    if (!crew.started && crew.end_reason == END_EXITED && WIFEXITED(crew.first_status))
         return sandbox_explain_failure(sandbox, error);
-    run->end_reason = lane.end_reason;
-    run->stragglers = lane.stragglers;
-    return lane_exit_status(&lane);
+    run->end_reason = crew.end_reason;
+    run->stragglers = crew.stragglers;
+    return crew_exit_status(&crew);
 }
 
 static int confine_and_trace(struct run *run, struct events *events, struct policy *policy,

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "policy/current.h"
-#include "tracer/lane.h"
+#include "tracer/crew.h"
 #include "tracer/written.h"
 #include "wire/virtual.h"
 

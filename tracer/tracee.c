@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 
@@ -112,6 +113,32 @@ void tracee_repeat_syscall(pid_t tid, int64_t number)
     if (tracee_get_register(tid, arch_registers.instruction, &next) &&
         tracee_set_register(tid, arch_registers.instruction, next - arch_registers.syscall_size))
         tracee_set_register(tid, arch_registers.result, number);
+}
+
+bool tracee_park(pid_t tid, const struct syscall_entry *entry, int64_t mark, struct parked *parked)
+{
+    /* Whoever may read its memory may seize it. And a call through the vsyscall page has no
+     * instruction that could be repeated. */
+    uint64_t instruction = 0, every_signal = UINT64_MAX;
+    *parked = (struct parked){entry->number, entry->args[0]};
+    if (!tracee_get_register(tid, arch_registers.instruction, &parked->instruction))
+        return false;
+    parked->instruction -= arch_registers.syscall_size;
+    tracee_read(tid, parked->instruction, &instruction, arch_registers.syscall_size);
+    return instruction == arch_registers.syscall_instruction &&
+           ptrace(PTRACE_GETSIGMASK, tid, sizeof parked->signal_mask, &parked->signal_mask) == 0 &&
+           ptrace(PTRACE_SETSIGMASK, tid, sizeof every_signal, &every_signal) == 0 &&
+           tracee_set_register(tid, arch_registers.number, SYS_pause) &&
+           tracee_set_register(tid, arch_registers.args[0], mark) &&
+           ptrace(PTRACE_DETACH, tid, NULL, NULL) == 0;
+}
+
+void tracee_unpark(pid_t tid, const struct parked *parked)
+{
+    tracee_skip_syscall(tid, parked->number);
+    tracee_set_register(tid, arch_registers.args[0], parked->first_argument);
+    tracee_set_register(tid, arch_registers.instruction, parked->instruction);
+    ptrace(PTRACE_SETSIGMASK, tid, sizeof parked->signal_mask, &parked->signal_mask);
 }
 
 size_t tracee_read(pid_t tid, int64_t address, void *buffer, size_t size)

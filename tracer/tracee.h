@@ -58,6 +58,18 @@ void tracee_skip_syscall(pid_t tid, int64_t result);
 /* At an exit: the task makes the same call again. */
 void tracee_repeat_syscall(pid_t tid, int64_t number);
 
+struct parked {
+    int64_t number, first_argument, instruction;
+    uint64_t signal_mask;
+};
+
+/* At an entry: blocks its signals, turns the call into `pause(mark)` and lets go of it. If that
+ * fails, it is as it was, or dead. */
+bool tracee_park(pid_t tid, const struct syscall_entry *entry, int64_t mark, struct parked *parked);
+
+/* At any stop: it is about to make that call again. */
+void tracee_unpark(pid_t tid, const struct parked *parked);
+
 /* Copies as much as can be read. Returns how many bytes. */
 size_t tracee_read(pid_t tid, int64_t address, void *buffer, size_t size);
 

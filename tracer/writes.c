@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "tracer/crew.h"
 #include "tracer/written.h"
 
 enum {
@@ -29,7 +30,7 @@ void writes_copy(struct lane *lane, const struct task *task, const struct syscal
     char target[PATH_MAX];
     int fd = (int)entry->args[0];
     size_t length = procfs_descriptor_path(&lane->procfs, &task->ids, fd, target, sizeof target);
-    bool is_file = target[0] == '/' && lane->bytes_copied < FILES_LIMIT &&
+    bool is_file = target[0] == '/' && lane->crew->bytes_copied < FILES_LIMIT &&
                    (!text_starts_with(target, "/dev/") || text_starts_with(target, "/dev/shm/"));
     if (!is_file && (!text_starts_with(target, "socket:") || !is_local_socket(lane, task, fd)))
         return;
@@ -38,7 +39,7 @@ void writes_copy(struct lane *lane, const struct task *task, const struct syscal
     struct bytes data = {lane->write_buffer, written_copy(task->ids.tid, entry->number, entry->args,
                                                           lane->write_buffer, WRITE_LIMIT + 1)};
     bool is_cut = !is_file && data.size > WRITE_LIMIT;
-    lane->bytes_copied += is_file ? data.size : 0;
+    lane->crew->bytes_copied += is_file ? data.size : 0;
     while (data.size) {
         struct record record = {
             RECORD_PAYLOAD,

@@ -46,10 +46,12 @@ static int export_filter(scmp_filter_ctx filter, int result, struct error *error
 }
 
 int filter_compile(const struct policy *policy, const struct blueprint *blueprint,
-                   struct syscall_set *trapped, struct error *error)
+                   int64_t parking_mark, struct syscall_set *trapped, struct error *error)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
-    int result = filter ? 0 : -ENOSYS;
+    int result = filter ? seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_pause, 1,
+                                           SCMP_A0(SCMP_CMP_EQ, parking_mark))
+                        : -ENOSYS;
     for (int number = 0; number < SYSCALL_LIMIT && result == 0; number++)
         result = add_rule(filter, policy, blueprint, number, trapped);
     return export_filter(filter, result, error);

@@ -7,7 +7,7 @@
 /* In the tracer: compiles the filter into a memory file, and returns its descriptor. `trapped` gets
  * the calls that cannot run without a stop. */
 int filter_compile(const struct policy *policy, const struct blueprint *blueprint,
-                   struct syscall_set *trapped, struct error *error);
+                   int64_t parking_mark, struct syscall_set *trapped, struct error *error);
 
 /* Without the sandbox, for the calls that `trace -e` names. */
 int filter_compile_chosen(const struct tracing *tracing, struct error *error);

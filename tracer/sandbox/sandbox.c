@@ -1,5 +1,6 @@
 #include "tracer/sandbox/sandbox.h"
 
+#include <bsd/stdlib.h>
 #include <bsd/string.h>
 #include <stdatomic.h>
 
@@ -78,9 +79,11 @@ int sandbox_create(struct sandbox *sandbox, struct blueprint *blueprint,
                    const struct policy *policy, struct error *error)
 {
     *sandbox = (struct sandbox){blueprint, -1, -1, -1, {-1, -1, -1, -1}, -1};
+    arc4random_buf(&sandbox->parking_mark, sizeof sandbox->parking_mark);
     /* The filter is compiled while init is busy with the mounts. */
     if (start_init(sandbox, error) < 0 ||
-        (sandbox->filter = filter_compile(policy, blueprint, &sandbox->trapped, error)) < 0)
+        (sandbox->filter = filter_compile(policy, blueprint, sandbox->parking_mark,
+                                          &sandbox->trapped, error)) < 0)
         return STATUS_FAILED;
     int status = await_ready(sandbox, sandbox->channels[CHANNEL_CONTROL], &sandbox->init, error);
     if (status == 0)

@@ -12,6 +12,7 @@ struct sandbox {
     int channels[CHANNEL_COUNT];
     int filter;
     struct syscall_set trapped; /* by that filter */
+    int64_t parking_mark;       /* with which it lets `pause` through; see tracer/handover.h */
     _Atomic enum end_reason end_reason;
 };
 
