@@ -82,14 +82,28 @@ static void write_own(struct console *console, const char *sequences)
     vterm_input_write(console->terminal, sequences, strlen(sequences));
 }
 
+static VTermPos cursor_of(const struct console *console)
+{
+    VTermPos cursor;
+    vterm_state_get_cursorpos(vterm_obtain_state(console->terminal), &cursor);
+    return cursor;
+}
+
+/* Without touching the saved cursor, which a full-screen program goes back to when it ends. */
+static void drop_margins(struct console *console)
+{
+    VTermPos cursor = cursor_of(console);
+    auto_free char *sequences = text_format("\033[r\033[%d;%dH", cursor.row + 1, cursor.col + 1);
+    write_own(console, sequences);
+}
+
 void console_resize(struct console *console, int rows, int columns)
 {
     if (rows == console->rows && columns == console->columns)
         return;
-    /* The library keeps margins and a saved cursor that may lie outside the new size. */
-    write_own(console, "\0337\033[?69l\033[r\0338");
+    drop_margins(console);
     vterm_set_size(console->terminal, console->rows = rows, console->columns = columns);
-    write_own(console, "\0337");
+    write_own(console, SIEVE_CONFINE_CURSOR);
 }
 
 void console_write(struct console *console, struct bytes output)
@@ -99,21 +113,16 @@ void console_write(struct console *console, struct bytes output)
     vterm_input_write(console->terminal, passed.data, passed.size);
 }
 
-static VTermPos cursor_of(const struct console *console)
-{
-    VTermPos cursor;
-    vterm_state_get_cursorpos(vterm_obtain_state(console->terminal), &cursor);
-    return cursor;
-}
-
 void console_say(struct console *console, const char *format, ...)
 {
+    auto_buffer struct buffer passed = {0};
     va_list arguments;
     va_start(arguments, format);
     auto_free char *line = text_vformat(format, arguments), *safe = escape_terminal(line);
     va_end(arguments);
     write_own(console, cursor_of(console).col ? "\r\n" : "");
-    write_own(console, safe);
+    sieve_pass(&(struct sieve){0}, bytes_of(safe), &passed);
+    vterm_input_write(console->terminal, passed.data, passed.size);
     write_own(console, "\r\n");
     console->scrolled = 0;
 }
