@@ -28,13 +28,21 @@ struct request {
     struct buffer body;
 };
 
-static size_t keep_body(char *data, size_t size, size_t count, void *context)
+static size_t keep_body(const char *data, size_t size, size_t count, void *context)
 {
     struct request *request = context;
     if (request->body.size + size * count > REPLY_LIMIT)
         return 0;
     buffer_add(&request->body, (struct bytes){data, size * count});
     return size * count;
+}
+
+/* libcurl calls this at least once a second. The model need not finish what nobody will read. */
+static int is_dropped(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
+                      curl_off_t sent)
+{
+    (void)to_get, (void)got, (void)to_send, (void)sent;
+    return ((struct request *)context)->holders == 1;
 }
 
 void assistant_drop(struct request *request)
@@ -88,6 +96,9 @@ static void prepare(struct request *request, const struct policy *policy, const 
     curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, keep_body);
     curl_easy_setopt(transfer, CURLOPT_WRITEDATA, request);
+    curl_easy_setopt(transfer, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(transfer, CURLOPT_XFERINFOFUNCTION, is_dropped);
+    curl_easy_setopt(transfer, CURLOPT_XFERINFODATA, request);
 }
 
 int assistant_ask(const struct policy *policy, const char *text, struct request **request,
@@ -102,7 +113,7 @@ int assistant_ask(const struct policy *policy, const char *text, struct request 
     struct request *fresh = allocate(sizeof *fresh);
     *fresh = (struct request){2, eventfd(0, EFD_CLOEXEC), .key = key, policy->ai.timeout_ms};
     prepare(fresh, policy, text);
-    pthread_t thread;
+    pthread_t thread = 0;
     must(fresh->done < 0 || pthread_create(&thread, NULL, perform, fresh) ? NULL : fresh);
     pthread_detach(thread);
     *request = fresh;

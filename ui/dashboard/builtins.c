@@ -133,7 +133,7 @@ static const struct builtin {
     {"scan", run_test, true},
     {"monitor", monitor, true, "monitor PID                      watch a process of the host"},
     {"ai", control_assistant, false,
-     "ai on|off|status|mode all|prefix the assistant: ?text asks, !cmd runs as typed"},
+     "ai on|off, ai mode all|prefix    ?text asks it; !cmd runs as typed"},
     {"theme", set_theme, false, "theme dark|light|contrast, clear, help, quit, exit"},
     {"clear", clear_all},
     {"help", show_help},

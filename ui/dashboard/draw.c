@@ -4,8 +4,10 @@
 #include <sys/param.h>
 #include <wchar.h>
 
+#include "base/bytes.h"
 #include "base/escape.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 struct look {
     short foreground, background;
@@ -19,7 +21,7 @@ static const struct look themes[][STYLE_LIMIT] = {
         [LEVEL_WARNING] = {COLOR_YELLOW, -1}, [LEVEL_BAD] = {COLOR_RED, -1, A_BOLD},
         [STYLE_BAR] = {COLOR_WHITE, COLOR_BLUE}, [STYLE_CHOSEN] = {COLOR_BLACK, COLOR_CYAN},
         [STYLE_TITLE] = {COLOR_CYAN, -1}, [STYLE_GRAPH] = {COLOR_GREEN, -1},
-        [STYLE_ALARM] = {COLOR_WHITE, COLOR_RED, A_BOLD}},
+        [STYLE_ALARM] = {COLOR_BLACK, COLOR_RED}},
     [THEME_LIGHT] = {
         [LEVEL_PLAIN] = {COLOR_BLACK, COLOR_WHITE}, [LEVEL_FAINT] = {COLOR_BLUE, COLOR_WHITE},
         [LEVEL_GOOD] = {COLOR_GREEN, COLOR_WHITE}, [LEVEL_WARNING] = {COLOR_MAGENTA, COLOR_WHITE},
@@ -29,9 +31,17 @@ static const struct look themes[][STYLE_LIMIT] = {
     [THEME_CONTRAST] = {
         [LEVEL_PLAIN] = {COLOR_WHITE, COLOR_BLACK, A_BOLD}, [LEVEL_FAINT] = {COLOR_WHITE, COLOR_BLACK},
         [LEVEL_GOOD] = {COLOR_CYAN, COLOR_BLACK, A_BOLD}, [LEVEL_WARNING] = {COLOR_YELLOW, COLOR_BLACK, A_BOLD},
-        [LEVEL_BAD] = {COLOR_YELLOW, COLOR_BLACK, A_BOLD | A_UNDERLINE}, [STYLE_BAR] = {COLOR_BLACK, COLOR_WHITE},
+        [LEVEL_BAD] = {COLOR_MAGENTA, COLOR_BLACK, A_BOLD}, [STYLE_BAR] = {COLOR_BLACK, COLOR_WHITE},
         [STYLE_CHOSEN] = {COLOR_BLACK, COLOR_YELLOW}, [STYLE_TITLE] = {COLOR_WHITE, COLOR_BLACK, A_BOLD},
         [STYLE_GRAPH] = {COLOR_WHITE, COLOR_BLACK, A_BOLD}, [STYLE_ALARM] = {COLOR_BLACK, COLOR_YELLOW}},
+};
+
+/* The eight colours differ too much between terminals to be sure of any contrast. So where there are
+ * 256, these stand for black, red, green, yellow, blue, magenta, cyan and white. */
+static const short shades[][COLOR_WHITE + 1] = {
+    [THEME_DARK] = {16, 203, 114, 221, 24, 176, 80, 231},
+    [THEME_LIGHT] = {16, 160, 28, 136, 25, 130, 153, 231},
+    [THEME_CONTRAST] = {16, 196, 46, 226, 21, 213, 51, 231},
 };
 
 static const attr_t colourless[STYLE_LIMIT] = {
@@ -40,6 +50,12 @@ static const attr_t colourless[STYLE_LIMIT] = {
 // clang-format on
 
 static const struct look *looks; /* NULL without colour */
+static const short *shade;       /* NULL with few colours */
+
+static int shade_of(int colour)
+{
+    return shade && colour >= 0 ? shade[colour] : colour;
+}
 
 void draw_set_theme(enum theme theme)
 {
@@ -48,6 +64,7 @@ void draw_set_theme(enum theme theme)
         return;
     use_default_colors();
     looks = themes[theme];
+    shade = COLORS >= 256 ? shades[theme] : NULL;
     bkgdset(COLOR_PAIR(draw_pair(-1, -1)) | ' ');
     clearok(curscr, true);
 }
@@ -61,14 +78,15 @@ int draw_pair(int foreground, int background)
 {
     if (!looks)
         return 0;
-    int pair = alloc_pair(foreground < 0 ? looks->foreground : foreground,
-                          background < 0 ? looks->background : background);
+    int pair = alloc_pair(foreground < 0 ? shade_of(looks->foreground) : foreground,
+                          background < 0 ? shade_of(looks->background) : background);
     return MAX(pair, 0);
 }
 
 static void use_style(int style)
 {
-    int pair = looks ? draw_pair(looks[style].foreground, looks[style].background) : 0;
+    int pair =
+        looks ? draw_pair(shade_of(looks[style].foreground), shade_of(looks[style].background)) : 0;
     attr_set(looks ? looks[style].attributes : colourless[style], 0, &pair);
 }
 
@@ -109,7 +127,24 @@ void draw_text(int row, int column, int width, int style, const char *text)
 {
     auto_free char *start = must(strndup(text, 4 * (size_t)MAX(width, 0) + 4)),
                    *safe = escape_terminal(start);
-    draw_safe(row, column, width, style, &(const char *){safe});
+    const char *rest = safe;
+    draw_safe(row, column, width, style, &rest);
+    if (*rest && width > 1 && column + width <= COLS)
+        mvaddwstr(row, column + width - 1, MB_CUR_MAX > 1 ? L"\u2026" : L">");
+}
+
+char *draw_shorten_home(const char *text)
+{
+    auto_free char *home = text_format("%s/", path_home() ? path_home() : "");
+    struct buffer shorter = {0};
+    for (const char *found; home[1] && (found = strstr(text, home)); text = found + strlen(home)) {
+        bool begins_path =
+            (found == text && !shorter.size) || (found > text && strchr(" \"", found[-1]));
+        buffer_add(&shorter, (struct bytes){text, found - text});
+        buffer_add(&shorter, bytes_of(begins_path ? "~/" : home));
+    }
+    buffer_add(&shorter, bytes_of(text));
+    return shorter.data;
 }
 
 struct box draw_title(struct box box, const char *title)

@@ -31,8 +31,11 @@ int draw_pair(int foreground, int background);
 /* How many columns a text takes once it is made safe. */
 int draw_width(const char *text);
 
-/* Fills `width` columns, and cuts the text to them. */
+/* Fills `width` columns, and cuts the text to them with a mark. */
 void draw_text(int row, int column, int width, int style, const char *text);
+
+/* A copy, with ~ for the home directory in each path. */
+char *draw_shorten_home(const char *text);
 
 /* A rule across the top of a box, with a title. Returns the rest of the box. */
 struct box draw_title(struct box box, const char *title);

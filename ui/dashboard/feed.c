@@ -32,6 +32,8 @@ void feed_drop_question(struct feed *feed)
     struct question *first = feed->questions.items;
     free(first->subject);
     free(first->rule);
+    feed->asked_at = 0;
+    feed->may_allow = false;
     memmove(first, first + 1, --feed->questions.count * sizeof *first);
 }
 
@@ -100,7 +102,7 @@ static void take_record(struct feed *feed, const void *packed, size_t size)
         return;
     feed->has_changed |= record.type != RECORD_SAMPLE;
     if (record.type == RECORD_SYSCALL) {
-        history_add(&feed->history, packed, size);
+        history_add(&feed->history, &record.syscall, packed, size);
         feed->calls_in_step++;
     } else if (record.type == RECORD_ROW && (uint64_t)record.row.table < TABLE_LIMIT) {
         table_add(&feed->arriving[record.row.table], &record.row);

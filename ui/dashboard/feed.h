@@ -36,6 +36,8 @@ struct feed {
         struct question *items;
         size_t count;
     } questions;
+    int64_t asked_at; /* when the first of them came up; 0 until then */
+    bool may_allow;
 
     /* Of the latest run. */
     char *command, *directory; /* or NULL */

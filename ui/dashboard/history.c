@@ -1,9 +1,12 @@
 #include "ui/dashboard/history.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <sys/syscall.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "ui/dashboard/draw.h"
 #include "ui/decode/decode.h"
 
 enum {
@@ -27,13 +30,27 @@ static void forget_first(struct history *history)
     free(item->packed);
 }
 
-void history_add(struct history *history, const void *packed, size_t size)
+static bool is_routine(const struct record_syscall *call)
+{
+    static const char *const places[] = {"/usr/lib", "/usr/share/locale/", "/lib",
+                                         "/etc/ld.so.cache", "/etc/locale.alias"};
+    struct bytes path = call->opened.size ? call->opened : call->paths[0].given;
+    bool only_reads =
+        call->number == SYS_openat && !(call->args[2] & (O_ACCMODE | O_CREAT | O_TRUNC));
+    for (size_t i = 0; only_reads && !call->rule.size && i < COUNT_OF(places); i++)
+        if (bytes_start_with(path, places[i]))
+            return !bytes_contain(path, "..");
+    return false;
+}
+
+void history_add(struct history *history, const struct record_syscall *call, const void *packed,
+                 size_t size)
 {
     while (history->end - history->first == history->limit ||
            history->bytes > history->limit * BYTES_FOR_EACH)
         forget_first(history);
-    *item_at(history, history->end++) =
-        (struct remembered){memcpy(must(malloc(size)), packed, size), size};
+    *item_at(history, history->end++) = (struct remembered){
+        memcpy(must(malloc(size)), packed, size), size, .is_routine = is_routine(call)};
     history->bytes += size;
 }
 
@@ -71,7 +88,12 @@ char *history_line(const struct history *history, uint64_t number, enum level *l
     *level = record.syscall.rule.size             ? LEVEL_BAD
              : record_has_failed(&record.syscall) ? LEVEL_FAINT
                                                   : LEVEL_PLAIN;
-    return text_format("%5" PRId64 " %s", record.syscall.pid, call);
+    /* Nearly every call has this argument, and a narrow screen needs the room for the path. */
+    const char *usual = "(AT_FDCWD, ", *arguments = strchrnul(call, '(');
+    auto_free char *line = text_format(
+        "%5" PRId64 " %.*s(%s", record.syscall.pid, (int)(arguments - call), call,
+        arguments + (text_starts_with(arguments, usual) ? strlen(usual) : *arguments != '\0'));
+    return draw_shorten_home(line);
 }
 
 char *history_detail(const struct history *history, uint64_t number)
@@ -84,6 +106,14 @@ char *history_detail(const struct history *history, uint64_t number)
         "%s\n\nprocess %" PRId64 ", thread %" PRId64 ", %.6f s into the run\n%s%s\n%s%s", call,
         record.syscall.pid, record.syscall.tid, (double)record.time / SECOND,
         real[0] ? "real path: " : "", real, rule[0] ? "breaks the rule: " : "", rule);
+}
+
+bool history_step_past_routine(const struct history *history, uint64_t *number)
+{
+    while (*number > history->first)
+        if (!item_at(history, --*number)->is_routine)
+            return true;
+    return false;
 }
 
 bool history_step(struct history *history, uint64_t *number, int step, int64_t deadline)

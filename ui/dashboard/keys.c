@@ -19,6 +19,10 @@
  * line. */
 #define TYPE_AHEAD_TIME (300 * MILLISECOND)
 
+/* A key that comes this soon after a question was meant for something else, so it allows nothing.
+ */
+#define READING_TIME (400 * MILLISECOND)
+
 enum {
     ESCAPE = CTRL('['),
     WHEEL_ROWS = 3,
@@ -83,7 +87,7 @@ static bool take_own_key(struct dashboard *dashboard, struct key_press press)
 
 static void take_answer(struct dashboard *dashboard, struct key_press press)
 {
-    if (is_key(press, '1') || is_key(press, '2'))
+    if (dashboard->feed.may_allow && (is_key(press, '1') || is_key(press, '2')))
         answers_give(dashboard, press.key == '1' ? CONTROL_ALLOW_ONCE : CONTROL_ALLOW_ALWAYS);
     else if (is_key(press, '3') || is_key(press, ESCAPE) || is_key(press, CTRL('C')))
         answers_give(dashboard, CONTROL_DENY);
@@ -155,7 +159,7 @@ static void take_prompt_key(struct dashboard *dashboard, struct key_press press)
             console_type(&dashboard->console, press.key, false);
     } else if (is_key(press, CTRL('L'))) {
         clearok(curscr, true);
-    } else if (is_key(press, CTRL('D')) && is_empty && !dashboard->job.pid) {
+    } else if (is_key(press, CTRL('D')) && is_empty && !dashboard_has_program(dashboard)) {
         dashboard->is_leaving = true;
     } else {
         editor_take_key(&dashboard->prompt, press.key, press.is_function);
@@ -197,6 +201,16 @@ static bool is_too_soon(const struct dashboard *dashboard)
            clock_now() < dashboard->job_began + TYPE_AHEAD_TIME;
 }
 
+static void time_question(struct dashboard *dashboard)
+{
+    struct feed *feed = &dashboard->feed;
+    if (!feed->questions.count || feed->may_allow)
+        return;
+    feed->asked_at = feed->asked_at ? feed->asked_at : clock_now();
+    feed->may_allow = clock_now() >= feed->asked_at + READING_TIME;
+    dashboard->needs_drawing |= feed->may_allow;
+}
+
 int64_t keys_serve(struct dashboard *dashboard)
 {
     typeof(dashboard->typed_ahead) *ahead = &dashboard->typed_ahead;
@@ -211,6 +225,7 @@ int64_t keys_serve(struct dashboard *dashboard)
         if (!take_own_key(dashboard, ahead->items[taken]))
             take_key(dashboard, ahead->items[taken]);
     dashboard->needs_drawing |= taken;
+    time_question(dashboard);
     if (taken)
         memmove(ahead->items, ahead->items + taken, (ahead->count -= taken) * sizeof *ahead->items);
     return ahead->count ? dashboard->job_began + TYPE_AHEAD_TIME : INT64_MAX;

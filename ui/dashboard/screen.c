@@ -12,7 +12,7 @@ enum {
     LEAST_ROWS = 20,
     LEAST_COLUMNS = 60,
     THREAT_WIDTH = 16,
-    FULL_NAMES_WIDTH = 108,
+    FULL_NAMES_WIDTH = 110,
 };
 
 static struct box view_box(void)
@@ -32,8 +32,8 @@ void screen_fit_console(struct dashboard *dashboard)
 
 static char *tab_text(enum view view)
 {
-    return text_format("%d %s ", view + 1,
-                       COLS >= FULL_NAMES_WIDTH ? views[view].name : views[view].short_name);
+    return COLS >= FULL_NAMES_WIDTH ? text_format("%d %s ", view + 1, views[view].name)
+                                    : text_format("%d%s ", view + 1, views[view].short_name);
 }
 
 enum view screen_tab_at(int column)
@@ -107,14 +107,15 @@ static char *describe_keys(const struct dashboard *dashboard)
     return strings_join(&keys, "  ");
 }
 
-static void draw_question(const struct question *question)
+static void draw_question(const struct question *question, bool may_allow)
 {
     auto_free char *text = question->tid
                                ? text_format(" Process %d wants to call %s (%s)", question->pid,
                                              question->subject, question->rule)
                                : text_format(" The program wants to reach %s", question->subject);
     draw_text(LINES - 2, 0, COLS, STYLE_ALARM, text);
-    draw_text(LINES - 1, 0, COLS, STYLE_ALARM, " 1 allow once   2 allow always   3 deny");
+    draw_text(LINES - 1, 0, COLS, STYLE_ALARM,
+              may_allow ? " 1 allow once   2 allow always   3 deny" : "");
 }
 
 /* Returns the cursor's column. */
@@ -150,7 +151,7 @@ void screen_draw(struct dashboard *dashboard)
     bool shows_cursor = !dashboard_types_to_program(dashboard) ||
                         console_find_cursor(&dashboard->console, dashboard->list, &cursor);
     if (dashboard->feed.questions.count)
-        draw_question(dashboard->feed.questions.items);
+        draw_question(dashboard->feed.questions.items, dashboard->feed.may_allow);
     curs_set(shows_cursor && !dashboard->feed.questions.count);
     move(cursor.row, cursor.col);
     refresh();

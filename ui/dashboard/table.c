@@ -63,7 +63,8 @@ static void draw_row(struct box box, int line, const struct row *row, const stru
         auto_free char *placed =
             text_format("%*s", column->width < 0 ? width : 0,
                         row && row->is_marked && column == columns ? "*" : text);
-        draw_text(line, left, width, style, placed);
+        auto_free char *shorter = draw_shorten_home(placed);
+        draw_text(line, left, width, style, shorter);
         draw_text(line, left + width, MIN(1, end - left - width), style, "");
         left += width + 1;
     }

@@ -10,7 +10,18 @@
 #define FILTER_TIME (15 * MILLISECOND) /* in one frame; the next goes on from there */
 #define SEARCH_TIME (2 * SECOND)
 
-/* From the bottom up, or from the top if they are few. */
+/* The latest is the first of them, and is drawn last. */
+static void draw_lines(const struct history *history, struct box box, const uint64_t *numbers,
+                       int count, uint64_t chosen)
+{
+    for (int i = 0; i < count; i++) {
+        enum level level;
+        auto_free char *line = history_line(history, numbers[i], &level);
+        draw_text(box.top + count - 1 - i, box.left, box.width,
+                  numbers[i] == chosen ? STYLE_CHOSEN : (int)level, line);
+    }
+}
+
 static void draw_calls(struct dashboard *dashboard, struct box box, uint64_t end, uint64_t chosen)
 {
     struct history *history = &dashboard->feed.history;
@@ -21,17 +32,17 @@ static void draw_calls(struct dashboard *dashboard, struct box box, uint64_t end
         numbers[count++] = end;
     dashboard->needs_drawing |= count < box.height && clock_now() > deadline;
     dashboard->list = (struct box){box.top, box.left, count, box.width};
-    for (int i = 0; i < count; i++) {
-        enum level level;
-        auto_free char *line = history_line(history, numbers[i], &level);
-        draw_text(box.top + count - 1 - i, box.left, box.width,
-                  numbers[i] == chosen ? STYLE_CHOSEN : (int)level, line);
-    }
+    draw_lines(history, box, numbers, count, chosen);
 }
 
 void syscalls_draw_stream(struct dashboard *dashboard, struct box box)
 {
-    draw_calls(dashboard, box, dashboard->feed.history.end, UINT64_MAX);
+    const struct history *history = &dashboard->feed.history;
+    auto_free uint64_t *numbers = allocate((MAX(box.height, 0) + 1) * sizeof *numbers);
+    int count = 0;
+    for (uint64_t at = history->end; count < box.height && history_step_past_routine(history, &at);)
+        numbers[count++] = at;
+    draw_lines(history, box, numbers, count, UINT64_MAX);
 }
 
 void syscalls_draw(struct dashboard *dashboard, struct box box)
@@ -133,7 +144,7 @@ static void ask_for_filter(struct dashboard *dashboard)
 
 static void ask_for_search(struct dashboard *dashboard)
 {
-    dashboard_inquire(dashboard, text_copy("search: "), false, search);
+    dashboard_inquire(dashboard, text_copy("find: "), false, search);
 }
 
 static void toggle_pause(struct dashboard *dashboard)
@@ -156,8 +167,8 @@ static void show_all(struct dashboard *dashboard)
 
 const struct binding syscall_bindings[] = {
     {'/', "/ filter", ask_for_filter},
-    {CTRL('F'), "^F search", ask_for_search},
-    {CTRL('N'), "^N again", find_earlier},
+    {CTRL('F'), "^F find", ask_for_search},
+    {CTRL('N'), "^N next", find_earlier},
     {' ', "Space pause", toggle_pause},
     {'\t', "Tab counts", toggle_counts},
     {CTRL('['), NULL, show_all},

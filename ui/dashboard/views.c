@@ -45,7 +45,7 @@ struct row *views_chosen_row(struct dashboard *dashboard)
 {
     struct listed listed = list_rows(dashboard, dashboard->view);
     size_t chosen = dashboard->places[dashboard->view].chosen;
-    const struct row *row = chosen < listed.count ? listed.items[chosen] : NULL;
+    const struct row *row = listed.items && chosen < listed.count ? listed.items[chosen] : NULL;
     free(listed.items);
     return (struct row *)row;
 }
@@ -134,22 +134,54 @@ static void draw_console(struct dashboard *dashboard, struct box box)
     console_draw(&dashboard->console, inside);
 }
 
-static void draw_overview(struct dashboard *dashboard, struct box box)
+static void draw_tree(struct dashboard *dashboard, struct box box)
 {
     static const struct column columns[] = {{"", -5, 0}, {"", 0, 4}, {0}};
+    bool is_live = dashboard_has_program(dashboard);
+    struct listed listed = list_rows(dashboard, is_live ? VIEW_RESOURCES : VIEW_PROCESSES);
+    size_t hidden = is_live ? 0 : (size_t)MAX((int)listed.count - box.height, 0);
+    table_draw(box, listed.items + hidden, listed.count - hidden, columns, NULL);
+    free(listed.items);
+}
+
+static long points_of(const struct row *row)
+{
+    return row->cells.count ? strtol(row->cells.items[0], NULL, 10) : 0;
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    const struct row *x = *(const struct row *const *)a, *y = *(const struct row *const *)b;
+    int order = (points_of(x) < points_of(y)) - (points_of(x) > points_of(y));
+    return order ? order : (x > y) - (x < y);
+}
+
+/* The reasons for the threat level, at the bottom of the box. Returns the rest of it. */
+static struct box draw_worst_findings(struct dashboard *dashboard, struct box box)
+{
+    static const struct column columns[] = {{"", -5, 0}, {"", 0, 2}, {0}};
+    struct listed listed = list_rows(dashboard, VIEW_FINDINGS);
+    struct box pane = box;
+    if (!listed.count)
+        return box;
+    qsort(listed.items, listed.count, sizeof *listed.items, compare_points);
+    pane.height = MIN((int)listed.count + 1, box.height / 3);
+    pane.top += box.height -= pane.height;
+    auto_free char *title = text_format("Findings: %zu", listed.count);
+    table_draw(draw_title(pane, title), listed.items, listed.count, columns, NULL);
+    free(listed.items);
+    return box;
+}
+
+static void draw_overview(struct dashboard *dashboard, struct box box)
+{
     int height = views_console_box(dashboard, box).top - 1 - box.top, graph = MAX(height / 5, 2),
         side = box.width * 2 / 5;
+    struct box left = {box.top, box.left, height, box.width - side - 1};
     struct box right = {box.top, box.left + box.width - side, height - 2 * graph, side};
-    syscalls_draw_stream(
-        dashboard,
-        draw_title((struct box){box.top, box.left, height, box.width - side - 1}, "Syscalls"));
-    struct listed listed =
-        list_rows(dashboard, dashboard_has_program(dashboard) ? VIEW_RESOURCES : VIEW_PROCESSES);
-    size_t hidden =
-        dashboard_has_program(dashboard) ? 0 : (size_t)MAX((int)listed.count - right.height + 1, 0);
-    table_draw(draw_title(right, "Processes"), listed.items + hidden, listed.count - hidden,
-               columns, NULL);
-    free(listed.items);
+    left = draw_worst_findings(dashboard, left);
+    syscalls_draw_stream(dashboard, draw_title(left, "Syscalls, without library reads"));
+    draw_tree(dashboard, draw_title(right, "Processes"));
     draw_series(&dashboard->feed, SERIES_CPU,
                 (struct box){right.top + right.height, right.left, graph, side});
     draw_series(&dashboard->feed, SERIES_MEMORY,
