@@ -97,8 +97,8 @@ demo: all
 
 install: all
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(BINARIES)
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os" README.md LICENSE
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/docs" docs/*.md
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os" README.md CHANGELOG.md LICENSE
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/docs" docs/*
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/examples/policies" examples/policies/*
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/man/man5" man/*.5
 

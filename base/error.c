@@ -2,6 +2,7 @@
 
 #include <bsd/string.h>
 #include <stdarg.h>
+#include <termios.h>
 
 #include "base/cleanup.h"
 #include "base/escape.h"
@@ -39,6 +40,9 @@ void say(const char *format, ...)
     auto_free char *line = text_vformat(format, arguments);
     va_end(arguments);
     print_line(stderr, "shadow-os: %s", line);
+    struct termios modes;
+    if (tcgetattr(STDERR_FILENO, &modes) == 0 && !(modes.c_oflag & OPOST))
+        fputc('\r', stderr); /* the program has the terminal, which is raw */
 }
 
 int error_report(const struct error *error)

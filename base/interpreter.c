@@ -39,7 +39,7 @@ struct script interpreter_find_script(const char *exe, const struct strings *arg
             break;
         if (word[0] != '-')
             return (struct script){SCRIPT_FILE, word, is_shell};
-        if (is_python && word[1] != '-' && text_ends_with(word, "m") && argv->items[i + 1])
+        if (is_python && word[1] != '-' && text_ends_with(word, "m") && i + 1 < argv->count)
             return (struct script){SCRIPT_MODULE, argv->items[i + 1]};
         if (is_python && text_starts_with(word, "-m"))
             return (struct script){SCRIPT_MODULE, word + 2};

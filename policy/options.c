@@ -34,13 +34,14 @@ struct option_info {
 #define ANALYZED (SCOPE_RUN | SCOPE_TEST | SCOPE_LEARN | SCOPE_TRACE)
 #define UNCONFINED (SCOPE_BARE | SCOPE_ATTACH)
 #define PRINTS (SCOPE_TRACE | UNCONFINED | SCOPE_REPLAY_TRACE)
+#define REPLAYS (SCOPE_REPLAY | SCOPE_REPLAY_TRACE)
 #define RUNS (ANALYZED | SCOPE_TRACER)
 #define ON_POLICY (RUNS | SCOPE_SHOW_CONFIG)
 #define ON_WORKSPACE (SCOPE_DIFF | SCOPE_COMMIT | SCOPE_DISCARD | SCOPE_SNAPSHOT | SCOPE_RESTORE)
 
 // clang-format off
 static const struct option_info table[] = {
-    {"headless", 0, ANALYZED | PRINTS | SCOPE_REPLAY, FLAG(headless), "no dashboard: the program has the terminal, or the pipes"},
+    {"headless", 0, ANALYZED | UNCONFINED | REPLAYS, FLAG(headless), "no dashboard: the program has the terminal, or the pipes"},
     {"config", 0, SCOPE_ANY, POLICY_FILE, "a policy; repeatable, later files on top"},
     {"workspace", 'w', RUNS | ON_WORKSPACE | SCOPE_WATCH, TEXT(workspace, "NAME"),
      "use or continue this workspace"},
@@ -79,7 +80,7 @@ static const struct option_info table[] = {
     {"all-targets", 'y', PRINTS, FLAG(all_targets), "trace: show where every descriptor leads"},
     {"no-targets", 0, PRINTS, FLAG(no_targets), "trace: show descriptors as bare numbers"},
     {"follow", 'f', PRINTS, COUNTED, "trace: follow children, as it always does"},
-    {"quiet", 'q', RUNS | PRINTS | SCOPE_REPLAY, FLAG(quiet), "no closing summary"},
+    {"quiet", 'q', RUNS | UNCONFINED | REPLAYS, FLAG(quiet), "no closing summary"},
     {"stat", 0, SCOPE_DIFF, FLAG(stat), "diff: one line for each change"},
     {"json", 0, SCOPE_DIFF | SCOPE_LIST | PRINTS, FLAG(json), "diff, list, trace: print JSON"},
     {"dry-run", 0, SCOPE_COMMIT, FLAG(dry_run), "commit: print the plan, and change nothing"},

@@ -107,9 +107,9 @@ payroll_policy() {
 
 @test "what was sent is shown, past a NUL too" {
     [[ -r /dev/net/tun && -w /dev/net/tun ]] || skip 'this user cannot open /dev/net/tun'
-    expect 0 page bash -c 'printf "<one>\0two" >/dev/tcp/198.51.100.7/4444'
+    expect 0 page bash -c 'printf "<one>\0two" >/dev/tcp/198.51.100.7/7000'
     assert_inert
-    assert_section network 'sinkholed 198.51.100.7:4444 .*&lt;one&gt;\\x00two'
+    assert_section network 'sinkholed 198.51.100.7:7000 .*&lt;one&gt;\\x00two'
 }
 
 @test "a long argument is cut between characters" {

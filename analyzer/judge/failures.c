@@ -14,10 +14,11 @@ static const char *const optional_paths[] = {
     "/etc/ld.so.*",    "/etc/selinux/*", "/selinux*",
     "/sys/*",          "/dev/tty",       "*/__pycache__*",
     "*/glibc-hwcaps*", "*/nscd/socket",  "*._pth",
+    "*/userdb*",       "/run/host",
 };
 static const char *const optional_names[] = {
     "__init__.*",  "<*>",           "pyvenv.cfg",    "pybuilddir.txt",
-    "openssl.cnf", "site-packages", "dist-packages",
+    "openssl.cnf", "site-packages", "dist-packages", "*curlrc",
 };
 
 static void remove_at(struct failures *failures, size_t index)

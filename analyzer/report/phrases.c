@@ -237,8 +237,9 @@ void phrase_unseen(const struct report *report, struct strings *lines)
     if (has_met[FLOW_ALLOWED])
         strings_add(lines, "what it sent to allowed hosts inside TLS");
     if (!report->policy->uses_yara || !report->policy->uses_entropy)
-        strings_take(lines, text_format("files were not scanned for %s: the policy turns that off",
-                                        report->policy->uses_yara ? "entropy" : "YARA rules"));
+        strings_take(lines,
+                     text_format("files were not scanned for %s: that was turned off for this run",
+                                 report->policy->uses_yara ? "entropy" : "YARA rules"));
     if (!model->decoys.count)
         strings_add(lines, "what it would have done with secrets: there were no decoys");
     if (!lines->count)

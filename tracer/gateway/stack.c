@@ -32,6 +32,7 @@ static int get_events(int index, void *poller)
 
 /* The library insists on these. Its one timer is for router advertisements, which we do without. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 // clang-format off
 static int64_t read_clock(void *context) { return clock_now(); }
 static void ignore_complaint(const char *text, void *context) {}
@@ -40,6 +41,7 @@ static void ignore_timer(void *timer, int64_t time, void *context) {}
 static void ignore_descriptor(int fd, void *context) {}
 static void ignore_notice(void *context) {}
 // clang-format on
+// NOLINTEND(misc-unused-parameters)
 
 static struct in_addr v4_of(struct address address)
 {
