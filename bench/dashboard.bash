@@ -1,5 +1,4 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # bench/run sets them
+# shellcheck shell=bash disable=SC2034,SC2154 # bench/run sets and reads the variables
 # The dashboard section of bench/run.
 
 # at_terminal TASK OPTION SCRIPT: a run of the shell, in which `cue` tells the typist to begin.
