@@ -14,7 +14,7 @@ static struct lane *make_lane(struct crew *crew)
     lane->crew = crew;
     lane->sandbox = crew->sandbox;
     lane->events = crew->events;
-    lane->procfs = (struct procfs){-1, .descriptors = -1, .process = -1};
+    lane->procfs.root = -1;
     lane->enforcer = (struct enforcer){&blueprint->grants, &lane->procfs};
     lane->executed = crew->executed;
     lane->details.are_wanted = blueprint->wants_details;

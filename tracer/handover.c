@@ -55,8 +55,10 @@ static bool park(struct lane *lane, struct task *task, const struct syscall_entr
         return false;
     lease_end(lane, task);
     moving->is_parked = true;
-    if (!tracee_park(tid, entry, lane->sandbox->parking_mark, &moving->parked))
-        return moving->is_parked = false;
+    if (!tracee_park(tid, entry, lane->sandbox->parking_mark, &moving->parked)) {
+        moving->is_parked = false;
+        return false;
+    }
     moving->handle = take_fd(&handle);
     arguments_forget(&lane->details.arguments, tid);
     procfs_forget(&lane->procfs, tid);
@@ -108,7 +110,8 @@ bool handover_seize(struct task *task)
 void handover_complete(struct task *task)
 {
     tracee_unpark(task->ids.tid, &task->moving.parked);
-    task->moving.is_parked = task->is_interrupted = false;
+    task->moving.is_parked = false;
+    task->is_interrupted = false;
     task->moving.has_just_come = true;
     task->lease.resumed_at = clock_now();
 }

@@ -269,7 +269,8 @@ static size_t collect(struct lane *lane, struct report *batch)
 
 bool lane_prepare(struct lane *lane)
 {
-    return lane->is_ready = tick_create_timer(&lane->alarm, TICK_ALARM);
+    lane->is_ready = tick_create_timer(&lane->alarm, TICK_ALARM);
+    return lane->is_ready;
 }
 
 void lane_wake(struct lane *lane)

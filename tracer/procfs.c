@@ -21,15 +21,32 @@ static struct entry_path entry_path(pid_t tid, const char *name)
 
 void procfs_open(struct procfs *procfs, pid_t first)
 {
-    *procfs =
-        (struct procfs){open(entry_path(first, "root").text, O_PATH | O_CLOEXEC), 0, -1, 0, -1};
+    procfs->root = open(entry_path(first, "root").text, O_PATH | O_CLOEXEC);
+}
+
+static void drop(struct procfs_handle *handle)
+{
+    if (handle->id)
+        close_fd(&handle->fd);
+    handle->id = 0;
 }
 
 void procfs_close(struct procfs *procfs)
 {
     close_fd(&procfs->root);
-    close_fd(&procfs->process);
-    close_fd(&procfs->descriptors);
+    drop(&procfs->process);
+    for (int i = 0; i < PROCFS_REMEMBERED; i++)
+        drop(&procfs->directories[i]);
+}
+
+static int descriptor_directory(struct procfs *procfs, pid_t tid)
+{
+    struct procfs_handle *handle = &procfs->directories[tid % PROCFS_REMEMBERED];
+    if (handle->id != tid) {
+        drop(handle);
+        *handle = (struct procfs_handle){tid, open(entry_path(tid, "fd").text, O_PATH | O_CLOEXEC)};
+    }
+    return handle->fd;
 }
 
 /* Where a line has an id for each nested namespace, the last is the innermost. */
@@ -83,18 +100,19 @@ static size_t read_link(int directory, const char *path, char *buffer, size_t si
 
 int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd)
 {
-    if (procfs->pid != ids->pid) {
-        close_fd(&procfs->process);
-        procfs->process = pidfd_open(procfs->pid = ids->pid, 0);
+    if (procfs->process.id != ids->pid) {
+        drop(&procfs->process);
+        procfs->process = (struct procfs_handle){ids->pid, pidfd_open(ids->pid, 0)};
     }
-    return pidfd_getfd(procfs->process, fd, 0);
+    return pidfd_getfd(procfs->process.fd, fd, 0);
 }
 
 /* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
 bool procfs_descriptor_status(struct procfs *procfs, const struct task_ids *ids, int fd,
                               struct stat *status)
 {
-    if (fstatat(procfs->descriptors, path_name(path_of_fd(fd).text), status, 0) == 0)
+    if (fstatat(descriptor_directory(procfs, ids->tid), path_name(path_of_fd(fd).text), status,
+                0) == 0)
         return true;
     auto_close int copy = procfs_borrow_descriptor(procfs, ids, fd);
     return fstat(copy, status) == 0;
@@ -105,14 +123,10 @@ size_t procfs_descriptor_path(struct procfs *procfs, const struct task_ids *ids,
 {
     if (fd == AT_FDCWD)
         return read_link(AT_FDCWD, entry_path(ids->tid, "cwd").text, buffer, size);
-    if (procfs->tid != ids->tid) {
-        close_fd(&procfs->descriptors);
-        procfs->descriptors = open(entry_path(ids->tid, "fd").text, O_PATH | O_CLOEXEC);
-        procfs->tid = ids->tid;
-    }
+
     char number[16];
     snprintf(number, sizeof number, "%d", fd);
-    size_t length = read_link(procfs->descriptors, number, buffer, size);
+    size_t length = read_link(descriptor_directory(procfs, ids->tid), number, buffer, size);
     auto_close int copy =
         length || errno != EACCES ? -1 : procfs_borrow_descriptor(procfs, ids, fd);
     return copy < 0 ? length : read_link(AT_FDCWD, path_of_fd(copy).text, buffer, size);
@@ -169,10 +183,8 @@ bool procfs_is_still(pid_t tid)
 
 void procfs_forget(struct procfs *procfs, pid_t tid)
 {
-    if (procfs->pid == tid)
-        procfs->pid = 0;
-    if (procfs->tid != tid)
-        return;
-    close_fd(&procfs->descriptors);
-    procfs->tid = 0;
+    if (procfs->process.id == tid)
+        drop(&procfs->process);
+    if (procfs->directories[tid % PROCFS_REMEMBERED].id == tid)
+        drop(&procfs->directories[tid % PROCFS_REMEMBERED]);
 }

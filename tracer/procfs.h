@@ -11,14 +11,21 @@ struct task_ids {
     pid_t inner_tid, inner_pid; /* the sandbox's */
 };
 
+enum {
+    PROCFS_REMEMBERED = 16
+};
+
+struct procfs_handle {
+    pid_t id; /* 0 if there is none */
+    int fd;
+};
+
 struct procfs {
     int root; /* the sandbox's, which stays mounted while this is open */
 
-    /* One task's descriptor directory, since the next call is usually that task's too. */
-    pid_t tid;
-    int descriptors;
-    pid_t pid;
-    int process; /* likewise, a pidfd */
+    /* The descriptor directories of some tasks, since the next call is usually from one of them. */
+    struct procfs_handle directories[PROCFS_REMEMBERED];
+    struct procfs_handle process; /* likewise, a pidfd */
 };
 
 void procfs_open(struct procfs *procfs, pid_t first);
@@ -44,7 +51,6 @@ int procfs_open_executable(pid_t tid);
 /* A copy of one of its descriptors, or -1. */
 int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd);
 
-/* Call right after procfs_descriptor_path() for the same task. */
 bool procfs_descriptor_status(struct procfs *procfs, const struct task_ids *ids, int fd,
                               struct stat *status);
 

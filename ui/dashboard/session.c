@@ -100,9 +100,9 @@ void session_finish(struct dashboard *dashboard)
     auto_free char *tally = changes_tally(&changes);
     if (!options->remove && (!is_known || changes_count_shown(&changes) || snapshots.count)) {
         if (!options->quiet)
-            say("workspace %s is kept (%s); next: shadow-os diff, shadow-os commit or shadow-os "
-                "discard",
-                workspace.name, tally);
+            say("workspace %s is kept (%s); next: shadow-os diff, shadow-os commit%s or "
+                "shadow-os discard",
+                workspace.name, tally, workspace.manifest.is_dangerous ? " --force" : "");
         return;
     }
     /* After a commit it stays the latest, so that a second `commit` cannot reach an older one. */
