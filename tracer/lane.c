@@ -16,6 +16,7 @@
 enum {
     BATCH_LIMIT = 256,
     SWEEP_PERIOD = 16,
+    POLL_LIMIT = 100,
 };
 
 struct report {
@@ -216,8 +217,12 @@ static pid_t wait_for_task(struct lane *lane, int *status, int flags, bool count
     siginfo_t next = {0};
     clockid_t clock;
     struct timespec used;
-    if (!counts_cpu_time)
-        return waitpid(-1, status, flags);
+    if (!counts_cpu_time) {
+        pid_t tid = 0;
+        for (int i = 0; lane->leases.is_apart && !(flags & WNOHANG) && !tid && i < POLL_LIMIT; i++)
+            tid = waitpid(-1, status, flags | WNOHANG);
+        return tid ? tid : waitpid(-1, status, flags);
+    }
     if (waitid(P_ALL, 0, &next, WEXITED | WNOWAIT | flags) < 0)
         return -1;
     if (!next.si_pid)

@@ -18,6 +18,7 @@ enum {
     /* With fewer calls in a tick, it is the tasks' own work that fills the core, and several of
      * them do better on cores of their own. */
     SHARING_CALLS = 50,
+    CROWD = 3,
 };
 
 void leases_open(struct lane *lane)
@@ -55,6 +56,7 @@ static bool pin_lane(struct lane *lane, int64_t now)
         return false;
     CPU_SET(core, &lane->crew->leases.claimed);
     leases->core = core;
+    leases->has_tried_apart = false;
     /* With jitter, or two tracers on one core would keep moving together. */
     leases->reshuffle_at = now + RESHUFFLE_TIME + now % RESHUFFLE_TIME * 7919 % RESHUFFLE_TIME;
     tick_set(leases->timer, TICK, TICK);
@@ -68,6 +70,7 @@ static void unpin_lane(struct lane *lane)
     sched_setaffinity(0, sizeof board->cores, &board->cores);
     CPU_CLR(lane->leases.core, &board->claimed);
     lane->leases.core = -1;
+    lane->leases.is_apart = false;
 }
 
 static bool is_status_file(const char *path)
@@ -96,6 +99,15 @@ void lease_end(struct lane *lane, struct task *task)
     task->lease.is_held = false;
 }
 
+static bool place(const struct leases *leases, const struct task *task)
+{
+    cpu_set_t others = task->lease.mask;
+    CPU_CLR(leases->core, &others);
+    if (leases->is_apart)
+        return sched_setaffinity(task->ids.tid, sizeof others, &others) == 0;
+    return CPU_ISSET(leases->core, &task->lease.mask) && pin(task->ids.tid, leases->core);
+}
+
 static void take_lease(struct lane *lane, struct task *task, int64_t now)
 {
     HOLD(&lane->crew->tasks.lock);
@@ -103,12 +115,45 @@ static void take_lease(struct lane *lane, struct task *task, int64_t now)
     lease->burst = 0;
     if (lane->crew->leases.onlookers || is_watched(lane, lease, now) ||
         sched_getaffinity(task->ids.tid, sizeof lease->mask, &lease->mask) < 0 ||
-        (lane->leases.core < 0 && !pin_lane(lane, now)) ||
-        !CPU_ISSET(lane->leases.core, &lease->mask) || !pin(task->ids.tid, lane->leases.core))
+        (lane->leases.core < 0 && !pin_lane(lane, now)) || !place(&lane->leases, task))
         return;
     lease->is_held = true;
     lease->calls = lease->burst = BURST;
     lease->is_new = true;
+}
+
+/* What the holders have done since the last tick. */
+struct tally {
+    unsigned calls;
+    unsigned busy;    /* holders that have been at it throughout */
+    unsigned threads; /* holders that are not a process of their own */
+};
+
+static struct tally take_tally(struct lane *lane)
+{
+    struct tally tally = {0};
+    TASKS_FOREACH(task, &lane->crew->tasks, lane) {
+        bool is_busy = task->lease.is_held && task->lease.calls >= BURST;
+        tally.calls += task->lease.calls;
+        tally.busy += is_busy && !task->lease.is_new;
+        tally.threads += is_busy && task->ids.tid != task->ids.pid;
+    }
+    return tally;
+}
+
+/* Returns whether the holders have to be placed anew. */
+static bool choose_placement(struct lane *lane, struct tally tally)
+{
+    struct leases *leases = &lane->leases;
+    bool was_apart = leases->is_apart, is_alone = CPU_COUNT(&lane->crew->leases.claimed) == 1;
+    if (was_apart) {
+        leases->is_apart = is_alone && tally.calls >= leases->calls_to_beat;
+    } else if (is_alone && !leases->has_tried_apart && tally.threads >= CROWD &&
+               tally.calls >= SHARING_CALLS) {
+        leases->is_apart = leases->has_tried_apart = true;
+        leases->calls_to_beat = tally.calls;
+    }
+    return leases->is_apart != was_apart;
 }
 
 void leases_on_tick(struct lane *lane)
@@ -118,21 +163,22 @@ void leases_on_tick(struct lane *lane)
         return;
     HOLD(&lane->crew->tasks.lock);
     int64_t now = clock_now();
-    unsigned busy = 0, calls = 0, holders = 0;
-    TASKS_FOREACH(task, &lane->crew->tasks, lane) {
-        busy += task->lease.is_held && !task->lease.is_new && task->lease.calls >= BURST;
-        calls += task->lease.calls;
-    }
-    bool is_crowded = busy > 1 && calls < SHARING_CALLS;
+    struct tally tally = take_tally(lane);
+    bool has_changed = choose_placement(lane, tally);
+    bool is_crowded = tally.busy > 1 && tally.calls < SHARING_CALLS;
     if (is_crowded)
         leases->exclusive_until = now + RESHUFFLE_TIME;
     /* Now and then we let go of busy tasks too. If our core is contended and another is idle, the
      * scheduler then wakes us there, and the next lease is taken there. */
+    unsigned holders = 0;
     TASKS_FOREACH(task, &lane->crew->tasks, lane) {
-        if (task->lease.calls < BURST || (is_crowded && holders) || now >= leases->reshuffle_at)
+        struct lease *lease = &task->lease;
+        if (lease->calls < BURST || (is_crowded && holders) || now >= leases->reshuffle_at ||
+            (lease->is_held && has_changed && !place(leases, task)))
             lease_end(lane, task);
-        holders += task->lease.is_held;
-        task->lease.calls = task->lease.is_new = 0;
+        holders += lease->is_held;
+        lease->calls = 0;
+        lease->is_new = false;
     }
     if (!holders)
         unpin_lane(lane);

@@ -1,6 +1,9 @@
 /* Core sharing. A stop costs little in itself; what costs is waking another core, twice. So a task
  * that stops often is pinned to the lane's core. The pin is a lease, which a tick ends when the
- * task goes quiet, and which ends before any call through which the program could see it. */
+ * task goes quiet, and which ends before any call through which the program could see it.
+ *
+ * Several threads of one process can keep a lane busy all the time. Then it tries the opposite: it
+ * keeps its core to itself, and polls. */
 #pragma once
 
 #include <sched.h>
@@ -24,6 +27,10 @@ struct leases {
     int64_t last_holders_call_at;
     int64_t reshuffle_at;
     int64_t exclusive_until; /* one holder at a time, as sharing has not paid */
+
+    bool is_apart;          /* holders may use any core but the lane's */
+    bool has_tried_apart;   /* since it was pinned */
+    unsigned calls_to_beat; /* in a tick, to stay so */
 };
 
 /* Call these on the lane's thread. */
