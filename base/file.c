@@ -262,10 +262,13 @@ int file_replace(const char *path, const char *text)
     auto_close int fd =
         open(fresh, O_WRONLY | O_CREAT | O_CLOEXEC | (real ? O_EXCL : O_APPEND), 0666);
     int result = fd < 0 ? -errno : file_write_all(fd, text, strlen(text));
+    bool is_made = fd >= 0 && S_ISREG(status.st_mode);
+    /* Closed first, or whoever watches the file would see it change twice. */
     if (result == 0 && real &&
-        (fchmod(fd, status.st_mode & ALLPERMS) < 0 || rename(fresh, real) < 0))
+        (fchmod(fd, status.st_mode & ALLPERMS) < 0 || close(take_fd(&fd)) < 0 ||
+         rename(fresh, real) < 0))
         result = -errno;
-    if (result < 0 && fd >= 0 && S_ISREG(status.st_mode))
+    if (result < 0 && is_made)
         unlink(fresh);
     return result;
 }

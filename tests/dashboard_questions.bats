@@ -13,13 +13,13 @@ asks() {
     type_line "$1"
     await_all "wants to $2" '1 allow once +2 allow always +3 deny'
     not screen_shows "^$1 gave"
-    on "$3" "(^| )$1 gave $4\$"
+    on "$3" "^$1 gave $4\$"
 }
 
 # gives LINE STATUS: with no question.
 gives() {
     type_line "$1"
-    await_screen "(^| )$1 gave $2\$"
+    await_screen "^$1 gave $2\$"
 }
 
 @test "a syscall is denied, allowed once, or allowed always" {

@@ -366,3 +366,11 @@ blames() {
     expect 1 traced sh -c 'test -e missing'
     assert_said 'project/missing: No such file'
 }
+
+@test "without the sandbox, and in a replay, no home is needed" {
+    expect 0 bounded env -u HOME -u XDG_STATE_HOME shadow-os trace --no-sandbox -o "$TRACE" \
+        --record "$SCRATCH/run.rec" true
+    expect 0 bounded env -u HOME -u XDG_STATE_HOME shadow-os replay --trace -o "$TRACE" \
+        "$SCRATCH/run.rec"
+    assert_matches "$TRACE" 'exit_group\(0\)'
+}

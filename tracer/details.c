@@ -23,10 +23,13 @@ void details_close(struct lane *lane)
         timer_delete(lane->details.timer);
 }
 
+/* A dashboard shows a program's arguments, whatever is watched. */
 static bool is_detailed(const struct lane *lane, const struct task *task)
 {
-    return lane->details.are_wanted &&
-           tracing_chooses(&lane->sandbox->blueprint->tracing, task->capture.record.syscall.number);
+    int64_t number = task->capture.record.syscall.number;
+    if (!lane->details.are_wanted)
+        return syscall_executes(number) && lane->crew->questions.is_watched;
+    return tracing_chooses(&lane->sandbox->blueprint->tracing, number);
 }
 
 void details_on_entry(struct lane *lane, struct task *task)

@@ -5,7 +5,7 @@
 #include "tracer/task.h"
 
 struct questions {
-    bool is_watched;
+    _Atomic bool is_watched;
     _Atomic bool is_allowed[SYSCALL_LIMIT];
 };
 

@@ -72,7 +72,7 @@ struct task *tasks_next(struct tasks *tasks, const struct lane *lane, struct tas
 
 /* The body may remove its task. */
 #define TASKS_FOREACH(name, tasks, lane)                                                           \
-    for (struct task * name, *next_ = tasks_next(tasks, lane, NULL);                               \
+    for (struct task * (name), *next_ = tasks_next(tasks, lane, NULL);                             \
          ((name) = next_) && (next_ = tasks_next(tasks, lane, name), true);)
 
 struct task *tasks_add(struct tasks *tasks, struct lane *lane, const struct task_ids *ids);

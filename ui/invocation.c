@@ -22,14 +22,19 @@ static int keep_piped_policy(struct option_use *use, struct error *error)
     return 0;
 }
 
-int invocation_prepare(struct invocation *invocation, struct error *error)
+int invocation_load_policy(struct invocation *invocation, struct error *error)
 {
     struct options *options = &invocation->options;
     for (size_t i = 0; i < options->count; i++)
         if (option_is_policy_file(&options->items[i]) &&
             keep_piped_policy(&options->items[i], error) < 0)
             return -1;
-    if (policy_load(options, &invocation->policy, error) < 0)
+    return policy_load(options, &invocation->policy, error);
+}
+
+int invocation_prepare(struct invocation *invocation, struct error *error)
+{
+    if (invocation_load_policy(invocation, error) < 0)
         return -1;
     return store_locate(&invocation->store, invocation->policy->state_directory, error);
 }

@@ -11,5 +11,7 @@ struct invocation {
     struct store store;
 };
 
+int invocation_load_policy(struct invocation *invocation, struct error *error);
+
 /* Loads the policy and finds the state directory. */
 int invocation_prepare(struct invocation *invocation, struct error *error);

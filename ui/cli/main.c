@@ -118,6 +118,16 @@ static int check_usage(const struct invocation *invocation, const struct subcomm
                      subcommand->name, subcommand->synopsis);
 }
 
+static int prepare(struct invocation *invocation, const struct subcommand *subcommand,
+                   struct error *error)
+{
+    if (subcommand->scope & (SCOPE_DOCTOR | SCOPE_VALIDATE_CONFIG))
+        return 0;
+    if ((subcommand->scope & (SCOPE_ATTACH | SCOPE_REPLAY)) || invocation->options.no_sandbox)
+        return invocation_load_policy(invocation, error); /* these keep no workspace */
+    return invocation_prepare(invocation, error);
+}
+
 static int dispatch(struct invocation *invocation, char **words)
 {
     struct error error;
@@ -138,8 +148,7 @@ static int dispatch(struct invocation *invocation, char **words)
     if ((named || invocation->operands.count
              ? check_usage(invocation, subcommand, &error)
              : options_check(options, SCOPE_RUN, "the dashboard", &error)) < 0 ||
-        (!(subcommand->scope & (SCOPE_DOCTOR | SCOPE_VALIDATE_CONFIG)) &&
-         invocation_prepare(invocation, &error) < 0))
+        prepare(invocation, subcommand, &error) < 0)
         return error_report(&error);
     return subcommand->perform(invocation);
 }
