@@ -15,9 +15,10 @@ both() {
 }
 
 # beside_neighbour CMD...: another process spins meanwhile, for as long as this script lives.
+# It has a session of its own, as the sandbox has, since the scheduler shares time between sessions.
 beside_neighbour() {
     local neighbour
-    setpriv --pdeathsig KILL sh -c 'while :; do :; done' &
+    setsid setpriv --pdeathsig KILL sh -c 'while :; do :; done' &
     neighbour=$!
     "$@"
     kill "$neighbour"
