@@ -1,6 +1,7 @@
 /* shadow-analyzer: turns one run's records into its summary and its report, and settles the
  * workspace. Its exit status is the run's. */
 #include "analyzer/analysis.h"
+#include "analyzer/confine.h"
 #include "analyzer/replay.h"
 #include "analyzer/report/learned.h"
 #include "workspace/session.h"
@@ -33,7 +34,9 @@ static int open_job(struct job *job, struct error *error)
     if (options->workspace_fd)
         viewers_listen(&job->analysis.viewers, &job->workspace);
     viewers_add(&job->analysis.viewers, option_descriptor(options->viewer_fd));
-    return analysis_open(&job->analysis, options->workspace_fd ? job->workspace.name : "", error);
+    if (analysis_open(&job->analysis, options->workspace_fd ? job->workspace.name : "", error) < 0)
+        return -1;
+    return confine_analyzer(&job->options, options->workspace_fd ? &job->workspace : NULL, error);
 }
 
 /* One step's failure must not cost the user what the other steps would give. */
@@ -113,7 +116,8 @@ int main(int argc, char **argv)
     if (job.options.check_rules)
         return check_rules(operands, argv + argc - operands);
     if (job.options.replay && !job.options.ring_fd)
-        return replay_run(&job.options);
+        return confine_analyzer(&job.options, NULL, &error) < 0 ? error_report(&error)
+                                                                : replay_run(&job.options);
     if (open_job(&job, &error) < 0)
         return error_report(&error);
 

@@ -1,12 +1,14 @@
 #include "base/confine.h"
 
 #include <linux/capability.h>
-#include <linux/landlock.h>
+
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+#include "base/landlock.h"
 #include "base/memory.h"
 #include "base/strings.h"
 
@@ -16,18 +18,26 @@ static const char everyday_calls[] =
     "restart_syscall rseq rt_sigaction rt_sigprocmask rt_sigreturn sched_yield set_robust_list "
     "sigaltstack time write writev";
 
-int confine_files(struct error *error)
+int confine_privileges(uint32_t kept, struct error *error)
 {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 || syscall(SYS_capset, &header, none) < 0)
+    struct __user_cap_data_struct had[_LINUX_CAPABILITY_U32S_3] = {0};
+    syscall(SYS_capget, &header, had);
+    struct __user_cap_data_struct left[_LINUX_CAPABILITY_U32S_3] = {
+        {had[0].effective & kept, had[0].effective & kept}};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0 || syscall(SYS_capset, &header, left) < 0)
         return error_errno(error, "cannot drop privileges");
-    struct landlock_ruleset_attr all = {(LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1};
-    auto_close int ruleset = (int)syscall(SYS_landlock_create_ruleset, &all, sizeof all, 0);
-    /* On a kernel without Landlock, the filter still refuses to open anything. */
-    if (ruleset >= 0 && syscall(SYS_landlock_restrict_self, ruleset, 0) < 0)
-        return error_errno(error, "cannot give up access to files");
     return 0;
+}
+
+int confine_files(struct error *error)
+{
+    if (confine_privileges(0, error) < 0)
+        return -1;
+    struct ruleset nothing = landlock_begin(ACCESS_READ | ACCESS_WRITE);
+    /* On a kernel without Landlock, the filter still refuses to open anything. */
+    int result = nothing.fd < 0 ? 0 : landlock_enforce(&nothing);
+    return result < 0 ? error_code(error, result, "cannot give up access to files") : 0;
 }
 
 int confine_calls(const char *names, struct error *error)
@@ -37,6 +47,9 @@ int confine_calls(const char *names, struct error *error)
     scmp_filter_ctx filter = must(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
     int result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_clone, 1,
                                   SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
+    if (result == 0) /* isatty */
+        result =
+            seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_ioctl, 1, SCMP_A1(SCMP_CMP_EQ, TCGETS));
     for (char *rest = all, *name; result == 0 && (name = strsep(&rest, " "));)
         result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name), 0);
     seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);

@@ -2,9 +2,12 @@
  * exist already keep their access to files. */
 #pragma once
 
-#include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
+
+/* Leaves it only these of the first 32 capabilities, and no way to gain any. */
+int confine_privileges(uint32_t kept, struct error *error);
 
 /* Leaves this process no capabilities, no way to gain any, and no file that is not open already. */
 int confine_files(struct error *error);

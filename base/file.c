@@ -208,15 +208,12 @@ static int hoist(struct removal *removal, int parent, const char *name)
     }
 }
 
-static int remove_entry(struct removal *removal, int parent, const char *name, int depth)
+static int remove_directory(struct removal *removal, int parent, const char *name, int depth)
 {
     enum {
         DEPTH_LIMIT = 64
     };
-    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
-        return 0;
-    if (errno != EISDIR)
-        return -errno;
+
     if (unlinkat(parent, name, AT_REMOVEDIR) == 0)
         return 0;
     if (faccessat(parent, name, R_OK | W_OK | X_OK, 0) < 0 && fchmodat(parent, name, 0700, 0) < 0)
@@ -239,9 +236,20 @@ static int remove_entry(struct removal *removal, int parent, const char *name, i
     return unlinkat(parent, name, AT_REMOVEDIR) < 0 ? -errno : 0;
 }
 
+static int remove_entry(struct removal *removal, int parent, const char *name, int depth)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return 0;
+    return errno == EISDIR ? remove_directory(removal, parent, name, depth) : -errno;
+}
+
+/* It looks first, since Landlock may let us remove a directory here, but not a file. */
 int directory_remove(int parent, const char *name)
 {
-    return remove_entry(&(struct removal){0}, parent, name, 0);
+    struct stat status;
+    bool is_directory =
+        fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
+    return (is_directory ? remove_directory : remove_entry)(&(struct removal){0}, parent, name, 0);
 }
 
 int file_create_private(const char *path)

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "analyzer/collect/entropy.h"
-#include "base/identity.h"
+
 #include "base/memory.h"
 
 enum {
@@ -124,7 +124,7 @@ void scanner_open(struct scanner *scanner)
 
 void scanner_submit(struct scanner *scanner, struct scan_job job)
 {
-    identity_own_files(); /* the change set needs that, and it takes a process with one thread */
+
     if (job.origin != ORIGIN_EXECUTED)
         marks_seal(&scanner->marks);
     if (scanner->worker_count < SCANNER_WORKERS)

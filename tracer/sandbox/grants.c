@@ -1,27 +1,15 @@
 #include "tracer/sandbox/grants.h"
 
 #include <fcntl.h>
-#include <linux/landlock.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 #include "base/file.h"
+#include "base/landlock.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "tracer/sandbox/command.h"
 #include "tracer/sandbox/network.h"
-
-/* By number, for headers that are older than the kernel. */
-#define ACCESS_REFER (UINT64_C(1) << 13)
-#define ACCESS_TRUNCATE (UINT64_C(1) << 14)
-
-#define ACCESS_READ                                                                                \
-    (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
-#define ACCESS_WRITE (((ACCESS_TRUNCATE << 1) - 1) & ~ACCESS_READ)
-#define ACCESS_TO_FILES                                                                            \
-    (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE |   \
-     ACCESS_TRUNCATE)
 
 static const char *const devices[] = {"/dev/null",    "/dev/zero", "/dev/full", "/dev/random",
                                       "/dev/urandom", "/dev/tty",  "/dev/pts"};
@@ -131,71 +119,39 @@ int grants_mount(const struct grants *grants, struct error *error)
     return 0;
 }
 
-struct ruleset {
-    int fd;
-    uint64_t handled;
-    int failure;
-};
-
-/* Takes over the descriptor. A path that is not there gets no rule. */
-static void add_rule(struct ruleset *ruleset, int opened, uint64_t access)
-{
-    auto_close int path = opened;
-    struct stat status;
-    if (path < 0 || fstat(path, &status) < 0)
-        return;
-    struct landlock_path_beneath_attr rule = {
-        access & ruleset->handled & (S_ISDIR(status.st_mode) ? UINT64_MAX : ACCESS_TO_FILES), path};
-    if (rule.allowed_access &&
-        syscall(SYS_landlock_add_rule, ruleset->fd, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) < 0)
-        ruleset->failure = -errno;
-}
-
 static void add_rules(struct ruleset *ruleset, const struct grants *grants, const char *program)
 {
     auto_close int root = open("/", O_PATH | O_CLOEXEC);
     MAP_FOREACH(entry, &grants->read)
-        add_rule(ruleset, open_granted(root, entry->key), ACCESS_READ);
+        landlock_allow(ruleset, open_granted(root, entry->key), ACCESS_READ);
     MAP_FOREACH(entry, &grants->write)
-        add_rule(ruleset, open_granted(root, entry->key), ACCESS_WRITE);
+        landlock_allow(ruleset, open_granted(root, entry->key), ACCESS_WRITE);
     /* Any ruleset forbids moving a file between directories, unless it says otherwise. */
     if (!grants->limits_writing)
-        add_rule(ruleset, open_granted(root, "/"), ACCESS_REFER);
+        landlock_allow(ruleset, open_granted(root, "/"), ACCESS_REFER);
     for (size_t i = 0; grants->has_devices && i < COUNT_OF(devices); i++)
-        add_rule(ruleset, open_granted(root, devices[i]),
-                 ACCESS_TO_FILES | LANDLOCK_ACCESS_FS_READ_DIR);
+        landlock_allow(ruleset, open_granted(root, devices[i]),
+                       ACCESS_TO_FILES | LANDLOCK_ACCESS_FS_READ_DIR);
 
-    add_rule(ruleset, open_granted(root, NETWORK_DIRECTORY), ACCESS_READ);
-    add_rule(ruleset, open_granted(root, NETWORK_DIRECTORY "/resolv.conf"), ACCESS_READ);
+    landlock_allow(ruleset, open_granted(root, NETWORK_DIRECTORY), ACCESS_READ);
+    landlock_allow(ruleset, open_granted(root, NETWORK_DIRECTORY "/resolv.conf"), ACCESS_READ);
 
     auto_strings struct strings programs = {0};
     command_list_programs(program, &programs);
     for (size_t i = 0; i < programs.count; i++)
-        add_rule(ruleset, open(programs.items[i], O_PATH | O_CLOEXEC), ACCESS_READ);
+        landlock_allow(ruleset, open(programs.items[i], O_PATH | O_CLOEXEC), ACCESS_READ);
 }
 
 int grants_enforce(const struct grants *grants, const char *program, struct error *error)
 {
     if (!grants->limits_reading && !grants->limits_writing)
         return 0;
-    long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
-    uint64_t known = (version >= 3   ? ACCESS_TRUNCATE << 1
-                      : version == 2 ? ACCESS_TRUNCATE
-                                     : ACCESS_REFER) -
-                     1;
-    struct landlock_ruleset_attr attributes = {
-        known & (ACCESS_REFER | (grants->limits_reading ? ACCESS_READ : 0) |
-                 (grants->limits_writing ? ACCESS_WRITE : 0))};
-    auto_close int fd =
-        (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
-    struct ruleset ruleset = {fd, attributes.handled_access_fs, fd < 0 ? -errno : 0};
-    if (fd >= 0)
-        add_rules(&ruleset, grants, program);
-    if (!ruleset.failure && syscall(SYS_landlock_restrict_self, fd, 0) < 0)
-        ruleset.failure = -errno;
-    return ruleset.failure
-               ? error_code(error, ruleset.failure, "cannot apply vfs.read and vfs.write")
-               : 0;
+    struct ruleset ruleset =
+        landlock_begin(ACCESS_REFER | (grants->limits_reading ? ACCESS_READ : 0) |
+                       (grants->limits_writing ? ACCESS_WRITE : 0));
+    add_rules(&ruleset, grants, program);
+    int result = landlock_enforce(&ruleset);
+    return result < 0 ? error_code(error, result, "cannot apply vfs.read and vfs.write") : 0;
 }
 
 void grants_free(struct grants *grants)
