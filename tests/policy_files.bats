@@ -91,7 +91,10 @@ rejects() {
 }
 
 @test "security.thresholds move the verdict" {
-    expect 0 sb_test attempt ptrace
+    expect 1 sb_test attempt ptrace
+    assert_report .verdict '"suspicious"'
+    lax=$(policy '{"security": {"thresholds": {"suspicious": 98, "dangerous": 99}}}')
+    expect 0 sb_test --config "$lax" attempt ptrace
     assert_report .verdict '"notable"'
     strict=$(policy '{"security": {"thresholds": {"notable": 1, "suspicious": 2, "dangerous": 3}}}')
     expect 1 sb_test --config "$strict" attempt ptrace

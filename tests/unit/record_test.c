@@ -79,6 +79,9 @@ static const struct record samples[] = {
     {RECORD_THREAD, 17, .thread = {2, 1, 9}},
     {RECORD_POLICY, 18, .policy = {{"{}", 2}}},
     {RECORD_KEPT, 19, .kept = {{"name", 4}, {"/upper", 6}}},
+    {RECORD_QUESTION, 20, .question = {2, 3, {"mkdir", 5}, {"rule", 4}}},
+    {RECORD_ROW, 21, .row = {1, 2, 3, {"key", 3}, {"a\0b\0", 4}, {"detail", 6}}},
+    {RECORD_STATUS, 22, .status = {40, 2, {"sh", 2}, {"/d", 2}, 1, 5, 6}},
 };
 
 /* Unpacks from an allocation of just that size, where the sanitizer sees a read past the end. */
