@@ -166,7 +166,7 @@ static void dispatch(struct lane *lane, struct report report)
                                           : lane_admit(lane, report.tid);
     if (!task) {
         if (report.tid == lane->sandbox->init)
-            lane->sandbox->init = -1;
+            sandbox_on_reaped(lane->sandbox, report.status);
         else if (stop == STOP_GONE && uplink_reaped(lane->crew->uplink, report.tid, report.status))
             sandbox_end(lane->sandbox, END_POLICY); /* its status tells whether that is why */
         else if (stop != STOP_GONE && !lane->crew->is_attached)
@@ -346,6 +346,8 @@ void lane_run(struct lane *lane)
         }
         if (tick_has_come(TICK_ALARM))
             attend(lane);
+        if (procfs_shortage() && !lane->events->failure)
+            lane->events->failure = procfs_shortage();
         if (lane->events->failure || lane->crew->renaming.failure)
             sandbox_end(lane->sandbox, END_EXITED);
     }

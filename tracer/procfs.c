@@ -19,9 +19,35 @@ static struct entry_path entry_path(pid_t tid, const char *name)
     return path;
 }
 
+static _Atomic int shortage;
+
+static void note_shortage(int code)
+{
+    if (code == EMFILE || code == ENFILE)
+        shortage = -code;
+}
+
+int procfs_shortage(void)
+{
+    return shortage;
+}
+
+/* Passes on the result of a call that makes a descriptor. */
+static int noted(int fd)
+{
+    if (fd < 0)
+        note_shortage(errno);
+    return fd;
+}
+
+static int open_entry(pid_t tid, const char *name, int flags)
+{
+    return noted(open(entry_path(tid, name).text, flags | O_CLOEXEC));
+}
+
 void procfs_open(struct procfs *procfs, pid_t first)
 {
-    procfs->root = open(entry_path(first, "root").text, O_PATH | O_CLOEXEC);
+    procfs->root = open_entry(first, "root", O_PATH);
 }
 
 static void drop(struct procfs_handle *handle)
@@ -44,7 +70,7 @@ static int descriptor_directory(struct procfs *procfs, pid_t tid)
     struct procfs_handle *handle = &procfs->directories[tid % PROCFS_REMEMBERED];
     if (handle->id != tid) {
         drop(handle);
-        *handle = (struct procfs_handle){tid, open(entry_path(tid, "fd").text, O_PATH | O_CLOEXEC)};
+        *handle = (struct procfs_handle){tid, open_entry(tid, "fd", O_PATH)};
     }
     return handle->fd;
 }
@@ -65,7 +91,7 @@ static char *read_status(pid_t tid)
         SIZE_LIMIT = 1 << 20 /* the line of groups comes early, and can be long */
     };
     auto_free char *status = NULL;
-    auto_close int fd = open(entry_path(tid, "status").text, O_RDONLY | O_CLOEXEC);
+    auto_close int fd = open_entry(tid, "status", O_RDONLY);
     return fd < 0 || file_read_all(fd, SIZE_LIMIT, &status) < 0 ? NULL : take_pointer(&status);
 }
 
@@ -102,9 +128,9 @@ int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, 
 {
     if (procfs->process.id != ids->pid) {
         drop(&procfs->process);
-        procfs->process = (struct procfs_handle){ids->pid, pidfd_open(ids->pid, 0)};
+        procfs->process = (struct procfs_handle){ids->pid, noted(pidfd_open(ids->pid, 0))};
     }
-    return pidfd_getfd(procfs->process.fd, fd, 0);
+    return noted(pidfd_getfd(procfs->process.fd, fd, 0));
 }
 
 /* /proc/PID/fd belongs to root once a process makes itself non-dumpable. */
@@ -139,12 +165,13 @@ size_t procfs_executable(pid_t tid, char *buffer, size_t size)
 
 int procfs_open_executable(pid_t tid)
 {
-    return open(entry_path(tid, "exe").text, O_PATH | O_CLOEXEC);
+    return open_entry(tid, "exe", O_PATH);
 }
 
 size_t procfs_read(pid_t tid, const char *name, char *buffer, size_t size)
 {
     ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, name).text, buffer, size);
+    note_shortage((int)-length);
     return MAX(length, 0);
 }
 

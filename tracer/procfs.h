@@ -37,6 +37,10 @@ bool procfs_identify(pid_t tid, struct task_ids *ids, pid_t *parent);
 /* Whether it has one thread, and no seccomp filter of its own. */
 bool procfs_is_plain(pid_t tid);
 
+/* -errno once any of these has failed for want of a descriptor, which looks to its caller like a
+ * task that is gone. Else 0. */
+int procfs_shortage(void);
+
 /* These return the length, which is 0 on failure. The buffer's text ends in a NUL. */
 
 /* The path behind a descriptor, or the working directory for AT_FDCWD. */

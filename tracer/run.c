@@ -65,13 +65,17 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
     if (WIFSIGNALED(crew.first_status) && WTERMSIG(crew.first_status) == SIGINT)
         terminal_pass_key_on(&run->blueprint.terminal, SIGINT);
 
+    if (sandbox->fatal_signal)
+        error_describe(error, 0,
+                       "shadow-init was killed (%s), so the run is ended and has no verdict",
+                       strsignal(sandbox->fatal_signal));
     if (launched && events->failure)
         error_describe(error, -events->failure, "the run was ended, as its events were being lost");
     if (crew.renaming.failure)
         error_describe(error, -crew.renaming.failure,
                        "the run was ended in the middle of a rename");
     if (!launched || !relayed || gateways_reason == END_FAILED || events->failure ||
-        crew.renaming.failure)
+        crew.renaming.failure || sandbox->fatal_signal)
         return STATUS_FAILED;
     if (!crew.started && crew.end_reason == END_EXITED && WIFEXITED(crew.first_status))
         return sandbox_explain_failure(sandbox, error);

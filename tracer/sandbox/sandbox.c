@@ -138,8 +138,16 @@ bool sandbox_end(struct sandbox *sandbox, enum end_reason reason)
 {
     bool is_first = atomic_compare_exchange_strong(&sandbox->end_reason,
                                                    &(enum end_reason){END_EXITED}, reason);
+    sandbox->is_ended = true;
     pidfd_send_signal(sandbox->init_handle, SIGKILL, NULL, 0);
     return is_first;
+}
+
+void sandbox_on_reaped(struct sandbox *sandbox, int status)
+{
+    sandbox->init = -1;
+    if (WIFSIGNALED(status) && !sandbox->is_ended)
+        sandbox->fatal_signal = WTERMSIG(status);
 }
 
 void sandbox_demolish(struct sandbox *sandbox)

@@ -14,6 +14,8 @@ struct sandbox {
     struct syscall_set trapped; /* by that filter */
     int64_t parking_mark;       /* with which it lets `pause` through; see tracer/handover.h */
     _Atomic enum end_reason end_reason;
+    _Atomic bool is_ended; /* by us */
+    int fatal_signal;      /* with which somebody else killed init */
 };
 
 /* Builds the sandbox. Its first process then waits, so that it can be traced. Returns 0 or an exit
@@ -36,6 +38,9 @@ int sandbox_rebuild_directory(struct sandbox *sandbox, int parent, const char *n
 /* Ends every process inside. Any thread may call this; returns whether its reason is the first,
  * which is kept. */
 bool sandbox_end(struct sandbox *sandbox, enum end_reason reason);
+
+/* Init has been reaped, with that status. */
+void sandbox_on_reaped(struct sandbox *sandbox, int status);
 
 /* Ends them, and waits until they and the overlays are gone. */
 void sandbox_demolish(struct sandbox *sandbox);

@@ -1,0 +1,227 @@
+#!/usr/bin/env bats
+# Whatever fails, the run ends, nothing outlives it, the workspace keeps what it had, and half a run
+# is not taken for a whole one.
+
+load dashboard_helpers
+
+setup() {
+    # Its socket starts the gateway.
+    put_script "$SCRATCH/worker" '#!/bin/bash
+        { : >/dev/udp/192.0.2.7/9; } 2>/dev/null
+        for i in {1..8}; do echo "$i" >"$TMPDIR/file$i"; call_storm 50 2 1; done
+        echo over'
+    change -w kept 'echo precious >earlier'
+}
+
+# The seeds of the points at which a process is struck.
+seeds() {
+    local range=${SEEDS:-1 2}
+    [[ -z ${THOROUGH:-} ]] || range=${SEEDS:-1 12}
+    seq "${range% *}" "${range#* }"
+}
+
+# work run|test WRAPPER...: the worker, in the workspace "kept". It sets $ended to the status.
+work() {
+    ended=0
+    rm -f "$REPORT"
+    bounded "${@:2}" shadow-os "$1" --headless -w kept --report "$REPORT" "$SCRATCH/worker" \
+        >"$STDOUT" 2>"$STDERR" || ended=$?
+    refute_said '^timeout: '
+    wait_for is_gone 'worker|call_storm|shadow-.*' 2>/dev/null
+}
+
+assert_whole() {
+    assert_printed '^over$'
+    assert_report '[.complete, .syscalls.chdir, (.processes | length)]' '[true, 800, 17]'
+}
+
+assert_whole_or_failed() {
+    if ((ended == 0)) || grep -qs '"verdict": *"' "$REPORT"; then
+        assert_whole
+    else
+        [[ $ended == 137 ]] || { assert_equal "$ended" 125 && assert_said '^shadow-[a-z]+: '; }
+    fi
+}
+
+assert_workspace_kept() {
+    assert_absent earlier
+    expect 0 sb -q -w kept cat earlier
+    assert_output precious
+}
+
+export -f work assert_whole assert_whole_or_failed assert_workspace_kept # for with_mounts
+
+# strike_at_random KILL|STOP CHECK PROCESS...: half of the points are in the first 10 ms.
+strike_at_random() {
+    local seed victim command delay
+    for seed in $(seeds); do
+        RANDOM=$seed
+        for victim in "${@:3}"; do
+            for command in run test; do
+                delay=$((RANDOM % 1000 * (seed % 2 ? 10 : 100)))
+                echo "seed $seed: $1 to $victim of $command, after $delay µs"
+                work "$command" strike "$1" "$victim" "$delay"
+                "$2"
+            done
+        done
+    done
+    assert_workspace_kept
+}
+
+@test "shadow-os, the tracer or the analyzer is killed at any point" {
+    strike_at_random KILL assert_whole_or_failed shadow-{os,tracer,analyzer}
+}
+
+@test "init or the gateway is killed at any point" {
+    strike_at_random KILL assert_whole_or_failed shadow-{init,gateway}
+}
+
+@test "a process that is stopped at any point, and continued, loses nothing" {
+    succeeded() { assert_equal "$ended" 0 && assert_whole; }
+    strike_at_random STOP succeeded shadow-{os,tracer,analyzer,init,gateway}
+}
+
+@test "a killed init ends the run with 125 and no verdict" {
+    start_idle
+    kill -KILL "$(pid_of shadow-init)"
+    await_exit 125
+    assert_said shadow-init
+    assert_report '[.complete, .verdict]' '[false, null]'
+}
+
+@test "stopped processes do not outlive a killed shadow-os" {
+    start sh -c 'echo ready; exec tail -f /dev/null'
+    wait_for is_running shadow-analyzer
+    kill -STOP "$(pid_of shadow-init)" "$(pid_of shadow-tracer)" "$(pid_of shadow-analyzer)"
+    kill_run
+    is_gone tail
+}
+
+@test "a dashboard that is killed at any point leaves the terminal as it was, and no process" {
+    for seed in $(seeds); do
+        RANDOM=$seed
+        delay=$((RANDOM % 1000 * (seed % 2 ? 10 : 200)))
+        echo "seed $seed: after $delay µs"
+        launch "strike KILL shadow-ui $delay shadow-os run -w kept tail -f /dev/null"
+        await_leaving 125
+        wait_for is_gone 'tail|shadow-.*'
+    done
+    assert_workspace_kept
+}
+
+@test "a headless run gives the terminal its modes back, whichever process is killed" {
+    modes() { stty -g -F "$(terminal display -p '#{pane_tty}')"; }
+    has_old_modes() { [[ $(modes) == "$(<"$SCRATCH/before")" ]]; }
+    for victim in shadow-{os,analyzer,init}; do
+        echo "$victim"
+        launch 'shadow-os run --headless sh -c "echo ready; exec tail -f /dev/null"'
+        await_screen '^ready$'
+        wait_for is_running shadow-analyzer
+        not has_old_modes
+        kill -KILL "$(pid_of "$victim")"
+        await_screen 'left with (125|137)$'
+        wait_for is_gone 'tail|shadow-.*'
+        has_old_modes
+        press Enter
+        await_prompt 'outside>'
+    done
+}
+
+@test "with any number of descriptors, a run is whole or fails" {
+    limits=(4 8 16 {24..36})
+    [[ -z ${THOROUGH:-} ]] || limits=({4..80})
+    for limit in "${limits[@]}"; do
+        for command in run test; do
+            echo "$command with $limit descriptors"
+            work "$command" prlimit --nofile="$limit"
+            assert_whole_or_failed
+        done
+    done
+    work run prlimit --nofile=256
+    assert_whole
+    assert_workspace_kept
+}
+
+@test "with any room in /dev/shm, a run is whole or fails, and leaves nothing there" {
+    cramped() {
+        work run
+        assert_whole_or_failed
+        assert_equal "$(ls -A /dev/shm)" ''
+    }
+    export -f cramped
+    for size in 4k 64k 8200k 12400k 32m; do
+        echo "$size of /dev/shm"
+        with_mounts "mount -t tmpfs -o size=$size tmpfs /dev/shm" cramped
+    done
+    assert_whole
+    assert_workspace_kept
+}
+
+# on_small_disk FUNCTION: with a state directory of 1 MB and 1,000 files, and the workspace "kept".
+on_small_disk() {
+    export -f "${1?}"
+    with_mounts 'mount -t tmpfs -o size=1m,nr_inodes=1000 tmpfs "$XDG_STATE_HOME"' \
+        eval "change -w kept 'echo precious >earlier'; $1"
+}
+
+require_tmpfs_workspaces() {
+    with_mounts 'mount -t tmpfs tmpfs "$XDG_STATE_HOME"' sb -q --rm true ||
+        skip 'this kernel cannot keep a workspace on tmpfs'
+}
+
+@test "a program that fills the disk is told so, and its workspace can be read and discarded" {
+    require_tmpfs_workspaces
+    fill() {
+        sb -w kept dd if=/dev/zero of=filler bs=64k 2>"$STDERR" && return 1
+        assert_said 'dd: .*No space left'
+        assert_pending -w kept 'created earlier' 'created filler'
+        expect 0 shadow discard -w kept filler
+        assert_workspace_kept
+    }
+    on_small_disk fill
+}
+
+@test "on a disk that is full, or nearly, of bytes or of files, the workspace keeps what it had" {
+    require_tmpfs_workspaces
+    squeeze() {
+        local filler=$XDG_STATE_HOME/filler step
+        cat /dev/zero >"$filler" 2>/dev/null || true
+        for step in {1..4}; do
+            work run
+            assert_whole_or_failed
+            truncate -s -4k "$filler"
+        done
+        rm "$filler"
+        assert_workspace_kept
+        touch "$filler"{1..1000} 2>/dev/null || true
+        for step in 1 2 4 8 16 32 64 128; do
+            work run
+            assert_whole_or_failed
+            seq -f "$filler%g" "$step" | xargs rm -f
+        done
+        rm "$filler"*
+        assert_workspace_kept
+    }
+    on_small_disk squeeze
+}
+
+@test "a report that cannot be written fails the run" {
+    for command in run test; do
+        expect 125 shadow "$command" --headless -w kept --report /dev/full true
+        assert_said 'No space left'
+    done
+    assert_workspace_kept
+}
+
+@test "output that is closed, or whose reader has left, hangs nothing and loses no change" {
+    for command in run test trace; do
+        for output in '>&- 2>&-' '2>&1 | :' '2>&1 | head -c 1' '&>/dev/full'; do
+            echo "$command $output"
+            bounded bash -c "shadow-os $command --headless -w kept seq 50000 $output" \
+                >"$STDOUT" 2>"$STDERR" || true
+            refute_said '^timeout: |^shadow-[a-z]+: '
+            wait_for is_gone 'seq|shadow-.*'
+        done
+    done
+    assert_workspace_kept
+}
