@@ -188,6 +188,13 @@ print(channel.recv(1)[0])'
     assert_output 22
 }
 
+@test "the host's loopback needs an entry of its own, even in monitor or under a range" {
+    is_refused --net monitor talk tcp 10.0.2.2 7 hello '?'
+    is_refused --allow-host 0.0.0.0/0 talk tcp 10.0.2.2 7 hello '?'
+    assert_nothing_left
+    echoes --allow-host 127.0.0.1 tcp 10.0.2.2
+}
+
 @test "a bad entry is refused before the program starts" {
     for entry in '' 'a b' 'http://allowed.test/' allowed.test:0 allowed.test:65536 192.0.2.0/33 \
         'a.*.test' '[2001:db8::7'; do
