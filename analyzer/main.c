@@ -80,6 +80,8 @@ static void tell(struct job *job, const struct report *report)
         check(job, report_write(job->options.report, report, &error), &error);
     if (has_run && !job->options.quiet)
         (job->options.testing ? report_text : report_summary)(stderr, report);
+    /* The report is what `test` is for. There is nowhere left to say that it was lost. */
+    job->failed |= job->options.testing && (fflush(stderr) != 0 || ferror(stderr));
     if (has_run && job->options.learning && model_is_complete(model))
         check(job, learned_write(model, &job->options, &error), &error);
 }

@@ -225,3 +225,7 @@ require_tmpfs_workspaces() {
     done
     assert_workspace_kept
 }
+
+@test "test fails if it cannot print its report" {
+    expect 125 bounded sh -c 'shadow-os test --headless --rm true 2>/dev/full'
+}
