@@ -2,7 +2,9 @@
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
+ZSH_COMPLETIONS ?= share/zsh/site-functions
 BUILD ?= build
+DEB_DIR ?= $(BUILD)
 CFLAGS ?= -O2 -g
 
 # msgpack-c took its pkg-config name in 6.0.
@@ -37,7 +39,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
-.PHONY: all deps demo install uninstall test unit-tests test-programs bench bench-programs lint \
+.PHONY: all deps demo install uninstall deb test unit-tests test-programs bench bench-programs lint \
 	fuzz fuzzers format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -99,12 +101,23 @@ install: all
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(BINARIES)
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os" README.md CHANGELOG.md LICENSE
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/docs" docs/*
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/examples" examples/install.sh
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shadow-os/examples/policies" examples/policies/*
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/man/man5" man/*.5
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/man/man1" man/*.1
+	install -D -m 644 packaging/completion.bash \
+		"$(DESTDIR)$(PREFIX)/share/bash-completion/completions/shadow-os"
+	install -D -m 644 packaging/completion.zsh "$(DESTDIR)$(PREFIX)/$(ZSH_COMPLETIONS)/_shadow-os"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/shadow-os" packaging/apparmor-profile
+	sed -i 's|@BINDIR@|$(PREFIX)/bin|' "$(DESTDIR)$(PREFIX)/share/shadow-os/apparmor-profile"
 
 uninstall:
 	cd "$(DESTDIR)$(PREFIX)" && rm -rf $(BINARIES:$(BUILD)/%=%) share/doc/shadow-os \
-		share/man/man5/shadow_policy.5
+		share/shadow-os share/man/man1/shadow-os.1 share/man/man5/shadow_policy.5 \
+		share/bash-completion/completions/shadow-os $(ZSH_COMPLETIONS)/_shadow-os
+
+deb: all
+	@packaging/build-deb $(VERSION) "$(DEB_DIR)" $(MAKE) --old-file=all install
 
 unit-tests: $(UNIT_TESTS)
 test-programs: $(TEST_PROGRAMS)
@@ -129,7 +142,7 @@ bench: all bench-programs
 
 C_FILES = $(shell find $(SHARED) $(PROCESSES) tests bench -name '*.[ch]')
 SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(bats|bash|sh)|^. shellcheck shell=' \
-	.ci scripts examples tests bench)
+	.ci scripts packaging examples tests bench)
 
 lint:
 	clang-format --dry-run -Werror $(C_FILES)
