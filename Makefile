@@ -40,7 +40,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
 .PHONY: all deps demo install uninstall deb test unit-tests test-programs bench bench-programs lint \
-	fuzz fuzzers format clean
+	test-vm fuzz fuzzers format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -126,6 +126,9 @@ bench-programs: $(BENCH_PROGRAMS)
 test: all unit-tests test-programs
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS="$(CFLAGS) $(SANITIZERS)" unit-tests
 	@tests/run $(BUILD)
+
+test-vm: all test-programs
+	@tests/vm $(BUILD)
 
 FUZZ_SECONDS ?= 60
 
