@@ -128,7 +128,7 @@ test: all unit-tests test-programs
 	@tests/run $(BUILD)
 
 test-vm: all test-programs
-	@tests/vm $(BUILD)
+	@tests/vm $(BUILD) $(FILES)
 
 FUZZ_SECONDS ?= 60
 
