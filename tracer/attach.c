@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/identity.h"
 #include "base/memory.h"
+#include "tracer/lifecycle.h"
 
 static long read_field(const char *status, const char *label)
 {
@@ -51,7 +52,7 @@ static size_t seize_threads(struct lane *lane, pid_t pid)
     size_t count = 0;
     for (const struct dirent *entry; threads && (entry = readdir(threads));) {
         pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (tid && tracee_seize(tid, false) == 0 && lane_admit(lane, tid))
+        if (tid && tracee_seize(tid, false) == 0 && lifecycle_admit(lane, tid))
             count++;
     }
     return count;

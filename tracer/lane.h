@@ -35,9 +35,6 @@ struct lane {
 bool lane_prepare(struct lane *lane);
 void lane_run(struct lane *lane);
 
-/* The task for a thread that we trace. It is made if need be; NULL if the thread is gone. */
-struct task *lane_admit(struct lane *lane, pid_t tid);
-
 /* Once all lanes have returned: reports those that died between two of them. */
 void lane_bury_parked(struct lane *lane);
 
