@@ -137,8 +137,7 @@ fuzz:
 		CFLAGS="$(CFLAGS) $(SANITIZERS) -fsanitize=fuzzer-no-link" fuzzers
 
 fuzzers: $(FUZZERS)
-	@for fuzzer in $^; do mkdir -p $$fuzzer.corpus && $$fuzzer $$fuzzer.corpus -verbosity=0 \
-		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$$fuzzer. -print_final_stats=1 || exit; done
+	@tests/fuzz/run $(FUZZ_SECONDS) $^
 
 bench: all bench-programs
 	@bench/run $(BUILD)
