@@ -184,6 +184,30 @@ print(channel.makefile().read())'
     assert_output GE
 }
 
+@test "requests arrive whole and in order, wherever the writes end and however slow the server" {
+    expect 0 with_python "${ALLOW[@]}" 'import random, threading
+random.seed(1)
+data = b"".join(b"PUT / HTTP/1.1\r\nA: %s\r\nHost: allowed.test\r\nB: %s\r\n\r\n" % (
+    b"a" * random.randrange(30000), b"b" * random.choice([1, 70000])) for _ in range(200)) + b"GET /"
+channel = socket.create_connection(("allowed.test", 7))
+def send(at=0):
+    while at < len(data):
+        at += channel.send(data[at : at + random.choice([1, 9, 1000, 50000])])
+    channel.shutdown(socket.SHUT_WR)
+sender = threading.Thread(target=send)
+sender.start()
+sender.join(0.3)
+print(channel.makefile("rb").read() == data, len(data))'
+    assert_printed '^True '
+    assert_traffic "port: 7, bytes_sent: $(cut -d ' ' -f 2 "$STDOUT")"
+}
+
+@test "what only starts like a request gets its reply" {
+    expect 0 sb "${ALLOW[@]}" --allow-host localhost:7 \
+        sh -c 'talk tcp allowed.test 7 GET "?" & talk tcp localhost 7 GET "?"; wait'
+    assert_equal "$(tr -d '\n' <"$STDOUT")" GETGET
+}
+
 @test "a closed port of an allowed host refuses, and is no denial" {
     is_refused "${ALLOW[@]}" talk tcp allowed.test 81
     assert_said 'Connection refused'

@@ -6,10 +6,10 @@ load network_helpers
 ALLOW=(--allow-host allowed.test)
 
 # is_cut_off STEP...: on a connection to the address that allowed.test shares with neighbour.test.
-# The server gets the bytes before, but never the end of the line that names the other site.
+# The server gets no byte of the request that names the other site.
 is_cut_off() {
     is_refused "${ALLOW[@]}" talk tcp allowed.test 80 "$@" '?'
-    refute_seen 'neighbour\.test[^\]*(\\r)?\\n|request.*secret'
+    refute_seen 'neigh|secret'
 }
 
 @test "by default a name does not exist, and the summary gives the option" {
@@ -131,6 +131,9 @@ is_cut_off() {
 @test "nor in a request that is split into pieces" {
     is_cut_off G 'ET /secret HT' 'TP/1.1\r\nHo' 'st: neigh' 'bour.test\r' '\n\r\n'
     is_cut_off 'GET /secret HTTP/1.1\r\nHost: allowed.test' '.neighbour.test\r\n\r\n'
+    is_cut_off 'GET /secret HTTP/1.1\r\nHost: allowed.test\r\n' 'Host: neighbour.test\r\n\r\n'
+    is_cut_off "$(get allowed.test)GET /secret" '?' ' HTTP/1.1\r\nHost: neighbour.test\r\n\r\n'
+    assert_printed '^welcome$'
     expect 0 sb "${ALLOW[@]}" talk tcp allowed.test 80 G 'ET / HTTP/1.1\r\nHo' 'st: allo' \
         'wed.test:80\r\n' '\r\n' '?'
     assert_printed '^welcome$'
@@ -141,7 +144,22 @@ is_cut_off() {
 channel.sendall(b"GET /secret HTTP/1.1\r\nHost: neighbour.test")
 channel.shutdown(socket.SHUT_WR)
 channel.recv(1)'
-    assert_traffic 'host: "neighbour.test", protocol: "http", action: "blocked"'
+    assert_traffic 'host: "neighbour.test", protocol: "http", action: "blocked", bytes_sent: 0'
+    refute_seen ' data '
+}
+
+@test "nor through a port of the host's loopback" {
+    is_refused --allow-host localhost:80 talk tcp localhost 80 'GET /secret HTTP/1.1\r\n' \
+        'Host: neighbour.test\r\n\r\n' '?'
+    expect 1 with_python --allow-host localhost:80 '
+channel = socket.create_connection(("localhost", 80))
+channel.sendall(b"GET /secret HTTP/1.1\r\nHost: neighbour.test")
+channel.shutdown(socket.SHUT_WR)
+channel.recv(1)'
+    refute_seen ' data '
+    expect 0 sb --allow-host localhost:80 talk tcp localhost 80 'GET / HTTP/1.1\r\nHo' \
+        'st: localhost\r\n\r\n' '?'
+    assert_printed '^welcome$'
 }
 
 @test "nor by another spelling, a second Host, or a request to a proxy" {
@@ -184,6 +202,7 @@ print(channel.recv(1)[0])'
     expect 1 with_python "${ALLOW[@]}" "$greet" <<<neighbour.test
     assert_traffic 'server_name: "neighbour.test", action: "blocked"'
     assert_said ConnectionResetError
+    refute_seen " data b'.+'"
     expect 0 with_python "${ALLOW[@]}" "$greet" <<<allowed.test
     assert_output 22
 }

@@ -29,6 +29,7 @@ static enum stream_event enter(struct stream *stream, enum stream_state state)
 static enum stream_event name_site(struct stream *stream, struct bytes authority)
 {
     free(stream->site);
+    stream->head_names_site = true;
     stream->site = host_split(bytes_take(&authority, REQUEST_LIMIT), &stream->site_port);
     return STREAM_NAMES_SITE;
 }
@@ -56,7 +57,8 @@ static enum stream_event read_greeting(struct stream *stream, struct bytes hello
             bytes_take(&names, 1);
             struct bytes name = take_vector(&names, 2);
             /* Of two names, we cannot know which one the server goes by. */
-            event = name_site(stream, event == STREAM_NAMES_SITE ? bytes_of("?") : name);
+            event =
+                name_site(stream, event == STREAM_NAMES_SITE ? bytes_of(STREAM_UNREADABLE) : name);
         }
     }
     if (event == STREAM_NAMES_SITE && !stream->server_name)
@@ -69,7 +71,7 @@ static enum stream_event read_record_header(struct stream *stream, struct bytes 
     uint32_t byte = bytes_take_number(input, 1);
     if (stream->header_length++ == 0 && byte != TLS_HANDSHAKE) {
         enter(stream, STREAM_IS_OPAQUE);
-        return name_site(stream, bytes_of("?"));
+        return name_site(stream, bytes_of(STREAM_UNREADABLE));
     }
     stream->remaining = (stream->remaining << 8 | byte) & UINT16_MAX;
     if (stream->header_length < TLS_RECORD_HEADER)
@@ -95,7 +97,7 @@ static enum stream_event read_record(struct stream *stream, struct bytes *input)
     if (type == TLS_CLIENT_HELLO && stream->protocol == PROTOCOL_TCP)
         stream->protocol = PROTOCOL_TLS;
     if (type == TLS_CLIENT_HELLO)
-        event = length > GREETING_LIMIT ? name_site(stream, bytes_of("?"))
+        event = length > GREETING_LIMIT ? name_site(stream, bytes_of(STREAM_UNREADABLE))
                                         : read_greeting(stream, bytes_take(&message, length));
     enter(stream, STREAM_IS_OPAQUE);
     return event;
@@ -168,7 +170,7 @@ static enum stream_event read_header(struct stream *stream, struct bytes line)
     }
     /* Some servers join a folded line to the one before, and some end a line at a lone CR. */
     if ((stream->is_in_host && isblank((unsigned char)line.data[0])) || bytes_contain(line, "\r"))
-        return name_site(stream, bytes_of("?"));
+        return name_site(stream, bytes_of(STREAM_UNREADABLE));
     struct bytes name = trim(take_until(&line, ":"));
     const char *value = line.size ? line.data + 1 : ""; /* a NUL follows it */
     bytes_take(&line, 1);
@@ -178,7 +180,7 @@ static enum stream_event read_header(struct stream *stream, struct bytes line)
     stream->expects_continue |= is_named(name, "expect");
     stream->is_in_host = is_named(name, "host");
     if (stream->is_in_host && stream->held.size == LINE_LIMIT)
-        return name_site(stream, bytes_of("?"));
+        return name_site(stream, bytes_of(STREAM_UNREADABLE));
     return stream->is_in_host && trim(line).size ? name_site(stream, trim(line))
                                                  : STREAM_WANTS_MORE;
 }
@@ -214,6 +216,8 @@ static enum stream_event read_line(struct stream *stream, struct bytes *input,
 static enum stream_event read_start(struct stream *stream, struct bytes *input)
 {
     unsigned char first = input->data[0];
+    stream->head_size = 0;
+    stream->head_names_site = false;
     if (isspace(first))
         bytes_take(input, 1);
     else if (first == TLS_HANDSHAKE)
@@ -253,12 +257,42 @@ static enum stream_event read_some(struct stream *stream, struct bytes *input)
     return STREAM_WANTS_MORE;
 }
 
+static bool is_in_head(const struct stream *stream)
+{
+    return stream->state == STREAM_IN_REQUEST_LINE || stream->state == STREAM_IN_HEADERS ||
+           stream->state == STREAM_IN_RECORD_HEADER || stream->state == STREAM_IN_RECORD;
+}
+
+static void note_head(struct stream *stream, struct bytes part)
+{
+    for (size_t i = 0; i < part.size && stream->head_size + i < sizeof stream->lead; i++)
+        stream->lead[stream->head_size + i] = part.data[i];
+    stream->head_size += part.size;
+}
+
 enum stream_event stream_read(struct stream *stream, struct bytes *input)
 {
     enum stream_event event = STREAM_WANTS_MORE;
-    while (input->size && event == STREAM_WANTS_MORE)
+    while (input->size && event == STREAM_WANTS_MORE) {
+        struct bytes before = *input;
         event = read_some(stream, input);
+        if (is_in_head(stream))
+            note_head(stream, bytes_take(&before, before.size - input->size));
+    }
     return event;
+}
+
+struct unfinished_head stream_unfinished_head(const struct stream *stream)
+{
+    /* All but the last byte of one makes a head likely, and the last makes it certain. */
+    static const char *const leads[] = {"\x16\3",    "GET /",    "HEAD /",    "POST /",
+                                        "PUT /",     "DELETE /", "PATCH /",   "OPTIONS /",
+                                        "CONNECT /", "TRACE /",  "PROPFIND /"};
+    struct bytes lead = {stream->lead, MIN(stream->head_size, sizeof stream->lead)};
+    for (size_t i = 0; i < COUNT_OF(leads) && is_in_head(stream); i++)
+        if (memcmp(lead.data, leads[i], MIN(lead.size, strlen(leads[i]) - 1)) == 0)
+            return (struct unfinished_head){stream->head_size, bytes_start_with(lead, leads[i])};
+    return (struct unfinished_head){0};
 }
 
 void stream_free(struct stream *stream)

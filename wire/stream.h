@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 
+#define STREAM_UNREADABLE "?" /* stands for a site that a server might read otherwise */
+
 /* Recordings hold these values. */
 enum protocol {
     PROTOCOL_TCP,
@@ -42,7 +44,7 @@ struct stream {
     enum protocol protocol;
     char *request;     /* the first request line, or the SSH banner */
     char *server_name; /* from the TLS greeting */
-    char *site;        /* the latest that was named; "?" for one that cannot be read */
+    char *site;        /* the latest that was named */
     int site_port;     /* 0 if none was named with it */
     bool is_tunnel;    /* the request is a CONNECT */
 
@@ -51,9 +53,22 @@ struct stream {
     uint64_t remaining; /* of a body, a chunk or a record */
     unsigned header_length;
     bool is_chunked, expects_continue, is_in_host;
+
+    /* The latest request's head, or the greeting. */
+    char lead[16]; /* its first bytes */
+    size_t head_size;
+    bool head_names_site;
+};
+
+/* The last bytes that were read, if they begin a request's head or a greeting and do not end it. */
+struct unfinished_head {
+    size_t size;
+    bool is_certain; /* or else they could be another protocol's, and await a reply */
 };
 
 /* Takes bytes off the input, up to the next event. */
 enum stream_event stream_read(struct stream *stream, struct bytes *input);
+
+struct unfinished_head stream_unfinished_head(const struct stream *stream);
 
 void stream_free(struct stream *stream);

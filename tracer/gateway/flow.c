@@ -5,7 +5,10 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#define PAUSE (1 * SECOND)
+
 enum {
+    WITHHELD_LIMIT = 32 << 10, /* half of TCP's window, which has to take all of it at once */
     KEPT_OF_ONE = 1 << 20,
     KEPT_OF_ALL = 64 << 20,
 };
@@ -107,33 +110,78 @@ static bool judge_site(struct flow *flow)
     return apply(flow, passage);
 }
 
-bool flow_inspect(struct flow *flow, struct bytes data)
+/* Of what is withheld and `data` after it, keeps the last `count` bytes and returns the others. */
+static struct bytes withhold(struct flow *flow, struct bytes data, size_t count)
 {
+    struct buffer *backlog = &flow->backlog;
+    if (flow->withheld && flow->withheld < backlog->size)
+        memmove(backlog->data, backlog->data + backlog->size - flow->withheld, flow->withheld);
+    backlog->size = flow->withheld;
+    if (flow->withheld || count) {
+        buffer_add(backlog, data);
+        flow->withheld = MIN(count, backlog->size);
+        data = (struct bytes){backlog->data, backlog->size - flow->withheld};
+    } else {
+        buffer_free(backlog);
+    }
+    flow->sent += (int64_t)data.size;
+    return data;
+}
+
+/* Returns false, and ends the flow, if a head is past the limit and has yet to name its site. */
+static bool withhold_head(struct flow *flow, struct bytes *data)
+{
+    struct unfinished_head head = stream_unfinished_head(&flow->stream);
+    struct passage unnamed = {FLOW_ALLOWED};
+    if (head.size && flow->passage.action == FLOW_ALLOWED)
+        unnamed = gate_judge_site(&flow->all->gate, &flow->destination, STREAM_UNREADABLE, 0);
+    bool may_be_refused = unnamed.action == FLOW_BLOCKED, fits = head.size <= WITHHELD_LIMIT;
+    if (may_be_refused && !fits && head.is_certain && !flow->stream.head_names_site) {
+        set_host(flow, STREAM_UNREADABLE);
+        return apply(flow, unnamed);
+    }
+    *data = withhold(flow, *data, may_be_refused && fits ? head.size : 0);
+    flow->withheld_until = flow->withheld && !head.is_certain ? clock_now() + PAUSE : 0;
+    return true;
+}
+
+bool flow_inspect(struct flow *flow, struct bytes *data)
+{
+    struct bytes written = *data;
     bool is_allowed = flow->passage.action == FLOW_ALLOWED, had_site = flow->stream.site;
-    for (struct bytes rest = data; flow->transport == IPPROTO_TCP && rest.size;) {
+    for (struct bytes rest = written; flow->transport == IPPROTO_TCP && rest.size;) {
         if (stream_read(&flow->stream, &rest) != STREAM_NAMES_SITE)
             continue;
         if (is_allowed && !judge_site(flow))
             return false;
         flow_learn(flow, &flow->stream);
     }
-    flow->sent += (int64_t)data.size;
+    if (!withhold_head(flow, data))
+        return false;
     if (flow->stream.site && !had_site)
         report(flow);
     if (is_allowed ? flow->all->keeps_allowed && flow->stream.protocol != PROTOCOL_TLS
                    : flow->transport == IPPROTO_UDP)
-        flow_keep(flow, data);
+        flow_keep(flow, written);
     return true;
 }
 
-bool flow_inspect_end(struct flow *flow)
+bool flow_inspect_end(struct flow *flow, struct bytes *data)
 {
     struct bytes line_end = bytes_of("\n");
     enum stream_state state = flow->stream.state;
-    if (flow->has_ended || flow->passage.action != FLOW_ALLOWED ||
-        (state != STREAM_IN_REQUEST_LINE && state != STREAM_IN_HEADERS))
-        return true;
-    return stream_read(&flow->stream, &line_end) != STREAM_NAMES_SITE || judge_site(flow);
+    if (flow->passage.action == FLOW_ALLOWED &&
+        (state == STREAM_IN_REQUEST_LINE || state == STREAM_IN_HEADERS) &&
+        stream_read(&flow->stream, &line_end) == STREAM_NAMES_SITE && !judge_site(flow))
+        return false;
+    *data = withhold(flow, (struct bytes){0}, 0);
+    return true;
+}
+
+struct bytes flow_take_overdue(struct flow *flow)
+{
+    bool is_overdue = flow->withheld && flow->withheld_until && flow->withheld_until < clock_now();
+    return is_overdue ? withhold(flow, (struct bytes){0}, 0) : (struct bytes){0};
 }
 
 bool flow_review(struct flow *flow)
@@ -187,11 +235,8 @@ void flow_end(struct flow *flow)
         return;
     flow->has_ended = true;
     report(flow);
-    flow_free(flow);
-}
-
-void flow_free(struct flow *flow)
-{
     free(take_pointer(&flow->host));
     stream_free(&flow->stream);
+    buffer_free(&flow->backlog);
+    flow->withheld = 0;
 }

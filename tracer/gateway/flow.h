@@ -27,6 +27,10 @@ struct flow {
     int64_t sent, received, reported; /* the last is their sum, as of the latest record */
     size_t kept;
     bool is_lookup, has_ended;
+
+    struct buffer backlog; /* the bytes that were last let go, and then those that are withheld */
+    size_t withheld;
+    int64_t withheld_until; /* 0 for as long as it takes */
 };
 
 /* Judges a new connection. One that is blocked has ended at once. */
@@ -38,11 +42,15 @@ void flow_open_lookup(struct flow *flow, struct flows *all, int transport, uint1
                       const struct endpoint *server, const struct dns_query *query);
 
 /* Looks at the next bytes that the program sends. Returns false, and ends the flow, if they must
- * not go on. */
-bool flow_inspect(struct flow *flow, struct bytes data);
+ * not go on. Otherwise `data` becomes what goes on now, and stays valid until the next call: an
+ * unfinished request head or TLS greeting is withheld, so that a refused site gets none of it. */
+bool flow_inspect(struct flow *flow, struct bytes *data);
 
 /* The same when the program has sent all: some servers take that for the end of a line. */
-bool flow_inspect_end(struct flow *flow);
+bool flow_inspect_end(struct flow *flow, struct bytes *data);
+
+/* Lets go what only looked like the start of a head, once the program has paused after it. */
+struct bytes flow_take_overdue(struct flow *flow);
 
 /* After a reload. Returns false, and ends the flow, if it is no longer allowed. */
 bool flow_review(struct flow *flow);
@@ -57,4 +65,3 @@ void flow_keep(struct flow *flow, struct bytes data);
 void flow_report_progress(struct flow *flow);
 
 void flow_end(struct flow *flow);
-void flow_free(struct flow *flow);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <netinet/tcp.h>
+#include <sys/param.h>
 
 #include "tracer/messages.h"
 
@@ -25,6 +26,11 @@ struct passer {
     struct flow flow; /* if it leads out */
     struct side client, server;
 };
+
+static bool is_spent(const struct side *side)
+{
+    return side->has_ended && !side->unsent.size;
+}
 
 static int make_socket(const struct forwards *forwards, bool is_inside, int family)
 {
@@ -152,25 +158,31 @@ static void admit(struct forwards *forwards, const struct door *door)
     setsockopt(passer->server.fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
-/* Returns false if the connection has broken. */
+/* These two return false if the connection has broken, or is refused. */
+static bool take_in(struct passer *passer, struct side *from)
+{
+    ssize_t size = read(from->fd, from->buffer, sizeof from->buffer);
+    if (size < 0)
+        return errno == EAGAIN;
+    from->unsent = (struct bytes){from->buffer, size};
+    from->has_ended = size == 0;
+    if (from == &passer->server)
+        passer->flow.received += size;
+    return from == &passer->server || passer->leads_in ||
+           (size ? flow_inspect : flow_inspect_end)(&passer->flow, &from->unsent);
+}
+
 static bool pass_on(struct passer *passer, struct side *from, const struct side *to)
 {
-    if (!from->unsent.size && !from->has_ended) {
-        ssize_t size = read(from->fd, from->buffer, sizeof from->buffer);
-        if (size < 0)
-            return errno == EAGAIN;
-        from->unsent = (struct bytes){from->buffer, size};
-        from->has_ended = size == 0;
-        if (from->has_ended)
-            shutdown(to->fd, SHUT_WR);
-        if (from == &passer->server)
-            passer->flow.received += size;
-        else if (!passer->leads_in && !flow_inspect(&passer->flow, from->unsent))
-            return false;
-    }
+    if (is_spent(from))
+        return true;
+    if (!from->unsent.size && !take_in(passer, from))
+        return false;
     ssize_t sent =
         from->unsent.size ? send(to->fd, from->unsent.data, from->unsent.size, MSG_NOSIGNAL) : 0;
     bytes_take(&from->unsent, sent < 0 ? 0 : sent);
+    if (is_spent(from))
+        shutdown(to->fd, SHUT_WR);
     return sent >= 0 || errno == EAGAIN;
 }
 
@@ -188,6 +200,10 @@ void forwards_watch(struct forwards *forwards, struct poller *poller)
     LIST_FOREACH(door, &forwards->doors, link)
         door->index = poller_add(poller, door->listener, POLLIN);
     LIST_FOREACH(passer, &forwards->passers, link) {
+        if (!passer->client.unsent.size)
+            passer->client.unsent = flow_take_overdue(&passer->flow);
+        if (passer->flow.withheld)
+            poller->timeout = MIN(poller->timeout, 250);
         watch_side(&passer->client, &passer->server, poller);
         watch_side(&passer->server, &passer->client, poller);
     }
@@ -203,7 +219,7 @@ void forwards_serve(struct forwards *forwards, const struct poller *poller)
             continue;
         if (!pass_on(passer, client, server) || !pass_on(passer, server, client))
             reset_passer(passer);
-        else if (client->has_ended && server->has_ended)
+        else if (is_spent(client) && is_spent(server))
             close_passer(passer);
     }
     LIST_FOREACH(door, &forwards->doors, link)

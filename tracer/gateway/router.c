@@ -1,6 +1,7 @@
 #include "tracer/gateway/router.h"
 
 #include <netinet/tcp.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "wire/virtual.h"
@@ -12,6 +13,7 @@
 enum {
     ROUTE_LIMIT = 60000,
     FRAMES_IN_A_TURN = 64,
+    SEGMENT_LIMIT = 32 << 10,
 };
 
 static const struct endpoint service_endpoint = {VIRTUAL_V4(VIRTUAL_SERVICE), STACK_SERVICE_PORT};
@@ -31,7 +33,11 @@ struct route {
     uint16_t alias;   /* or 0 */
     bool is_listed, is_for_lookups, is_served;
     bool is_answered, has_sent_all, has_received_all, is_closed, is_cut, is_spent;
-    uint32_t first_sent, next_sent, next_received, acknowledged; /* sequence numbers */
+    uint32_t first_sent, next_sent, next_received; /* sequence numbers, as the program has them */
+    struct receipt {
+        uint32_t acknowledged;
+        uint16_t window;
+    } by_stack, by_program; /* the latest */
     int64_t active_at;
 };
 
@@ -149,7 +155,7 @@ static void cut(struct router *router, struct route *route)
     refuse(router, &frame);
     frame.flags = TH_RST;
     give_to_stack(router, route, frame);
-    frame.sequence = route->acknowledged;
+    frame.sequence = route->by_stack.acknowledged;
     give_to_stack(router, route, frame);
 }
 
@@ -161,6 +167,40 @@ static void note_end(struct route *route, const struct frame *frame, bool *has_f
     /* The service may have more to read, so the sweep ends those. */
     if (route->is_closed && !route->alias)
         flow_end(&route->flow);
+}
+
+/* Gives libslirp bytes that the flow has let go, which end where those that it withholds begin. */
+static void release(struct router *router, const struct route *route, struct bytes data)
+{
+    struct frame frame = next_segment(route, TH_ACK | TH_PUSH);
+    frame.acknowledged = route->by_program.acknowledged;
+    frame.window = route->by_program.window;
+    while (data.size && !route->flow.has_ended) {
+        frame.sequence = route->next_sent - route->flow.withheld - data.size;
+        frame.payload = bytes_take(&data, SEGMENT_LIMIT);
+        give_to_stack(router, route, frame);
+    }
+}
+
+/* libslirp gets the frame without its bytes, and we acknowledge them, or the program's TCP might
+ * wait with the rest. The window ends where libslirp's does, so that it will take them later. */
+static void withhold_segment(struct router *router, const struct route *route, struct frame frame)
+{
+    bool wants_answer = frame.payload.size || frame.sequence != route->next_sent;
+    bool is_probe = wants_answer && !frame.payload.size; /* of the window, from a byte too early */
+    frame.sequence = route->next_sent - route->flow.withheld - is_probe;
+    frame.payload.size = 0;
+    give_to_stack(router, route, frame);
+
+    int32_t room =
+        (int32_t)(route->by_stack.acknowledged + route->by_stack.window - route->next_sent);
+    struct frame answer = frame_reverse(&frame);
+    answer.flags = TH_ACK;
+    answer.sequence = route->next_received;
+    answer.acknowledged = route->next_sent;
+    answer.window = MAX(room, 0);
+    if (wants_answer && !route->is_closed)
+        tap_write_frame(&router->tap, &answer);
 }
 
 /* Each byte is inspected once, in order. What comes early is dropped, and is sent again. */
@@ -180,11 +220,14 @@ static bool inspect_segment(struct router *router, struct route *route, const st
     /* A server does not see an urgent byte where we do. */
     bool is_ambiguous =
         (frame->flags & TH_URG) && !route->alias && route->flow.stream.protocol == PROTOCOL_HTTP;
-    if (route->flow.has_ended || is_ambiguous || !flow_inspect(&route->flow, fresh)) {
+    struct bytes cleared = fresh;
+    if (route->flow.has_ended || is_ambiguous || !flow_inspect(&route->flow, &cleared)) {
         cut(router, route);
         return false;
     }
     route->next_sent += fresh.size;
+    if (cleared.data != fresh.data) /* or else the frame itself carries just that */
+        release(router, route, cleared);
     return true;
 }
 
@@ -195,17 +238,21 @@ static bool inspect_end(struct router *router, struct route *route, const struct
         return true;
     if ((int32_t)(route->next_sent - frame->sequence) < 0)
         return false;
-    if (flow_inspect_end(&route->flow))
-        return true;
-    cut(router, route);
-    return false;
+    struct bytes cleared;
+    if (!flow_inspect_end(&route->flow, &cleared)) {
+        cut(router, route);
+        return false;
+    }
+    release(router, route, cleared);
+    return true;
 }
 
 /* Once each side has acknowledged the other's FIN. */
 static void note_spent(struct router *router, struct route *route, const struct frame *frame)
 {
     if (route->is_spent || !route->has_received_all || !route->has_sent_all ||
-        frame->acknowledged != route->next_received || route->acknowledged != route->next_sent + 1)
+        frame->acknowledged != route->next_received ||
+        route->by_stack.acknowledged != route->next_sent + 1)
         return;
     route->is_spent = true;
     LIST_INSERT_HEAD(&router->spent, route, spent);
@@ -225,17 +272,18 @@ static void route_segment(struct router *router, const struct frame *frame, stru
         refuse(router, frame);
         return;
     }
+    route->by_program = (struct receipt){frame->acknowledged, frame->window};
     if (!inspect_segment(router, route, frame) || !inspect_end(router, route, frame))
         return;
-    note_end(route, frame, &route->has_sent_all);
-    if (!route->alias) {
+    if (route->flow.withheld)
+        withhold_segment(router, route, *frame);
+    else if (route->alias)
+        give_to_stack(router, route, *frame);
+    else
         stack_input(router->stack, bytes);
-        note_spent(router, route, frame);
-        return;
-    }
-    give_to_stack(router, route, *frame);
+    note_end(route, frame, &route->has_sent_all);
     note_spent(router, route, frame);
-    if (!route->is_served)
+    if (route->alias && !route->is_served)
         service_accept(router->service, frame, route->is_for_lookups ? NULL : &route->flow,
                        &route->is_served);
 }
@@ -261,7 +309,7 @@ static void route_datagram(struct router *router, const struct frame *frame, str
         return;
     }
     route->active_at = clock_now();
-    flow_inspect(&route->flow, frame->payload);
+    flow_inspect(&route->flow, &(struct bytes){frame->payload.data, frame->payload.size});
     if (route->flow.passage.action == FLOW_ALLOWED)
         stack_input(router->stack, bytes);
 }
@@ -297,7 +345,7 @@ static void note_incoming(struct route *route, const struct frame *frame)
     if (!route->is_answered)
         route->next_received = frame_sequence_end(frame);
     route->is_answered = true;
-    route->acknowledged = frame->acknowledged;
+    route->by_stack = (struct receipt){frame->acknowledged, frame->window};
     int32_t fresh = (int32_t)(frame_sequence_end(frame) - route->next_received);
     if (fresh > 0) {
         route->next_received += fresh;
@@ -340,7 +388,7 @@ void router_release_spent(struct router *router)
 {
     for (struct route *route; (route = LIST_FIRST(&router->spent));) {
         struct frame reset = next_segment(route, TH_RST);
-        reset.sequence = route->acknowledged;
+        reset.sequence = route->by_stack.acknowledged;
         give_to_stack(router, route, reset);
         unlist(router, route);
     }
@@ -353,9 +401,9 @@ void router_sweep(struct router *router)
         return;
     router->next_sweep = now + SWEEP_INTERVAL;
     struct route *route, *next;
-    TAILQ_FOREACH_SAFE(route, &router->routes, link, next)
-    {
+    TAILQ_FOREACH_SAFE(route, &router->routes, link, next) {
         int64_t idle = now - route->active_at;
+        release(router, route, flow_take_overdue(&route->flow));
         flow_report_progress(&route->flow);
         if (!route->is_served &&
             (route->is_closed ? idle > LINGER : !route->is_answered && idle > IDLE_LIMIT))
@@ -367,8 +415,8 @@ void router_review(struct router *router)
 {
     struct route *route;
     TAILQ_FOREACH(route, &router->routes, link)
-    if (!flow_review(&route->flow))
-        cut(router, route);
+        if (!flow_review(&route->flow))
+            cut(router, route);
     typeof(router->held.frames) frames = router->held.frames;
     router->held.frames = (typeof(frames)){0};
     if (router->flows->gate.on_violation != ACTION_ASK)
@@ -384,8 +432,8 @@ bool router_is_sending(const struct router *router)
 {
     const struct route *route;
     TAILQ_FOREACH(route, &router->routes, link)
-    if (route->is_answered && !route->is_closed && !route->has_sent_all)
-        return true;
+        if (route->is_answered && !route->is_closed && !route->has_sent_all)
+            return true;
     return false;
 }
 
@@ -393,5 +441,5 @@ void router_end_all(struct router *router)
 {
     struct route *route;
     TAILQ_FOREACH(route, &router->routes, link)
-    flow_end(&route->flow);
+        flow_end(&route->flow);
 }

@@ -34,7 +34,7 @@ void router_serve(struct router *router);
  * buffers for a minute. Call it only while libslirp has nothing left to write. */
 void router_release_spent(struct router *router);
 
-/* Reports progress and forgets what is over, once in a while. */
+/* Sends what is overdue, reports progress and forgets what is over, once in a while. */
 void router_sweep(struct router *router);
 
 /* After a reload: resets the connections that are no longer allowed, and tries the held frames
