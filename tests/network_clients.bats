@@ -125,8 +125,8 @@ ALLOW=(--allow-host allowed.test)
     expect 0 sb "${ALLOW[@]}" talk dns tcp 192.0.2.53 allowed.test
     assert_output 192.0.2.7
     expect 0 with_python --allow-host many.test \
-        'print(socket.gethostbyname_ex("many.test")[2][0])'
-    assert_printed '^192\.0\.2\.1[0-9][0-9]$'
+        'print(len(set(socket.gethostbyname_ex("many.test")[2])))'
+    assert_output 100
     assert_seen '^192.0.2.53 53 connection'
 }
 

@@ -2,12 +2,22 @@
 
 #include <ctype.h>
 #include <resolv.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 
 enum {
-    TIME_TO_LIVE = 30
+    TIME_TO_LIVE = 30,
+    DATAGRAM_LIMIT = 4096,
 };
+
+/* EDNS has the limit in a record after the question, where others have their class. */
+static size_t read_datagram_limit(struct bytes rest)
+{
+    bool has_edns = bytes_take_number(&rest, 1 + NS_INT16SZ) == ns_t_opt;
+    size_t limit = has_edns ? bytes_take_number(&rest, NS_INT16SZ) : 0;
+    return MIN(MAX(limit, NS_PACKETSZ), DATAGRAM_LIMIT);
+}
 
 bool dns_read_query(struct bytes message, struct dns_query *query)
 {
@@ -30,7 +40,8 @@ bool dns_read_query(struct bytes message, struct dns_query *query)
     for (char *at = query->name; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     query->type = (int)ns_get16(question + length);
-    memcpy(query->start, start, query->size);
+    memcpy(query->start, bytes_take(&message, query->size).data, query->size);
+    query->datagram_limit = read_datagram_limit(message);
     return true;
 }
 
@@ -58,7 +69,7 @@ void dns_write_reply(const struct dns_query *query, int code, const struct addre
         uint8_t type = address_is_v4(&addresses->items[i]) ? ns_t_a : ns_t_aaaa;
         const uint8_t answer[] = {NS_CMPRSFLGS, NS_HFIXEDSZ, 0,           type, 0, ns_c_in, 0, 0, 0,
                                   TIME_TO_LIVE, 0,           address.size};
-        if (type != query->type || reply->size + sizeof answer + address.size > NS_PACKETSZ)
+        if (type != query->type || reply->size + sizeof answer + address.size > NS_MAXMSG)
             continue;
         buffer_add(reply, (struct bytes){(const char *)answer, sizeof answer});
         buffer_add(reply, address);
@@ -82,4 +93,26 @@ bool dns_adopt_reply(const struct dns_query *query, struct buffer *reply)
     /* Some clients choose each letter's case at random, and expect it back. */
     memcpy(reply->data + NS_HFIXEDSZ, query->start + NS_HFIXEDSZ, query->size - NS_HFIXEDSZ);
     return true;
+}
+
+void dns_fit_datagram(const struct dns_query *query, struct buffer *reply)
+{
+    if (reply->size <= query->datagram_limit)
+        return;
+    ns_msg message;
+    ns_rr answer;
+    const uint8_t *start = (const uint8_t *)reply->data;
+    bool is_sound = ns_initparse(start, (int)reply->size, &message) == 0;
+    int count = 0;
+    reply->size = query->size;
+    for (; is_sound && ns_parserr(&message, ns_s_an, count, &answer) == 0; count++) {
+        size_t end = answer.rdata + answer.rdlength - start;
+        if (end > query->datagram_limit)
+            break;
+        reply->size = end;
+    }
+    HEADER *header = (HEADER *)reply->data;
+    header->tc = count < ntohs(header->ancount);
+    header->ancount = htons(count);
+    header->nscount = header->arcount = 0;
 }

@@ -115,6 +115,24 @@ static inline void check_dns(struct bytes input)
     free(found.items);
 }
 
+/* Whatever another server replies, what goes back over UDP has at most its answers, and fits. */
+static inline void check_dns_cut(struct bytes input)
+{
+    struct dns_query query;
+    struct addresses given = {0}, kept = {0};
+    auto_buffer struct buffer reply = {0};
+    buffer_add(&reply, input);
+    if (!dns_read_query(BYTES(SAMPLE_QUERY), &query) || !dns_adopt_reply(&query, &reply))
+        return;
+    query.datagram_limit = query.size + input.size / 2;
+    dns_read_reply(buffer_bytes(&reply), &given);
+    dns_fit_datagram(&query, &reply);
+    dns_read_reply(buffer_bytes(&reply), &kept);
+    assert(reply.size <= query.datagram_limit && kept.count <= given.count);
+    free(given.items);
+    free(kept.items);
+}
+
 /* All that a stream tells when it is read in pieces of that size, as a new string: each site,
  * "continue" and "end" as they come, and then the protocol. */
 static inline char *stream_story(struct bytes input, size_t piece_size)
@@ -185,6 +203,7 @@ static inline void check_packet(struct bytes input)
         input.data = memcpy(copy, input.data, input.size);
     check_frame(input);
     check_dns(input);
+    check_dns_cut(input);
     check_stream(input);
     check_entry(input);
     check_socket_address(input);

@@ -131,6 +131,34 @@ TEST(a_reply_gives_its_addresses_and_takes_on_the_query)
     free(found.items);
 }
 
+/* "N", and "N+" if the reply says that there are more. */
+static char *addresses_in_datagram(struct bytes asked, size_t count)
+{
+    static struct address many[1000];
+    struct dns_query query;
+    struct addresses found = {0};
+    auto_buffer struct buffer reply = {0};
+    for (size_t i = 0; i < count; i++)
+        many[i] = (struct address)ADDRESS_V4(192, 0, 2, i % 256);
+    assert_true(dns_read_query(asked, &query));
+    dns_write_reply(&query, ns_r_noerror, &(struct addresses){many, count}, &reply);
+    assert_int_equal(ntohs(((HEADER *)reply.data)->ancount), count);
+    dns_fit_datagram(&query, &reply);
+    assert_int_equal(dns_read_reply(buffer_bytes(&reply), &found), ns_r_noerror);
+    free(found.items);
+    return text_format("%zu%s", found.count, ((HEADER *)reply.data)->tc ? "+" : "");
+}
+
+TEST(a_datagram_has_as_many_answers_as_its_client_takes)
+{
+    struct bytes plain = BYTES(SAMPLE_QUERY); /* 24 bytes, and each answer has 16 */
+    struct bytes for_1232 = BYTES(SAMPLE_QUERY "\0\0\x29\x04\xd0\0\0\0\0\0\0");
+    assert_new_string(addresses_in_datagram(plain, 30), "30");
+    assert_new_string(addresses_in_datagram(plain, 31), "30+");
+    assert_new_string(addresses_in_datagram(for_1232, 75), "75");
+    assert_new_string(addresses_in_datagram(for_1232, 1000), "75+");
+}
+
 TEST(each_protocol_is_told)
 {
     assert_story(SAMPLE_GREETING "GET / HTTP/1.1\r\nHost: b.test\r\n\r\n", "a.test|tls");
@@ -248,6 +276,7 @@ int main(void)
         cmocka_unit_test(a_dot_or_a_nul_in_a_label_does_not_make_another_name),
         cmocka_unit_test(only_a_plain_query_with_one_question_is_read),
         cmocka_unit_test(a_reply_gives_its_addresses_and_takes_on_the_query),
+        cmocka_unit_test(a_datagram_has_as_many_answers_as_its_client_takes),
         cmocka_unit_test(each_protocol_is_told),
         cmocka_unit_test(every_request_of_a_connection_names_its_site),
         cmocka_unit_test(a_body_names_no_site),

@@ -77,6 +77,8 @@ static void *worker_main(void *argument)
 
 static void finish(struct lookup *lookup)
 {
+    if (lookup->flow.transport == IPPROTO_UDP)
+        dns_fit_datagram(&lookup->query, &lookup->reply);
     lookup->flow.received = (int64_t)lookup->reply.size;
     flow_end(&lookup->flow);
     lookup->asker.deliver(&lookup->asker, buffer_bytes(&lookup->reply));
