@@ -150,6 +150,25 @@ start_bash() {
     assert_report '.reloads | map(.needs_new_run)' '[[], [], ["network.mode"]]'
 }
 
+@test "a reload to block_all cuts every way out, and a published port too" {
+    given_file policies/live.json "$(setting network.allow '["allowed.test", "localhost:7"]')"
+    start --config "$POLICY" --publish 8000:8080 bash -c 'echo ready; exec bash 2>&1'
+    inside 0 'exec 5<>/dev/tcp/allowed.test/7 6<>/dev/tcp/127.0.0.1/7 7<>/dev/udp/allowed.test/7'
+    inside 0 'endpoint listen port'
+    exec {published}<>/dev/tcp/127.0.0.1/8000
+    inside 0 'echo before >&6; read -u 6'
+    reload network.allow '["allowed.test", "localhost:7"]' network.mode '"block_all"'
+    inside 1 'cat <&5'
+    inside 1 'cat <&6'
+    inside 1 'echo after >&7; cat <&7'
+    inside 1 'talk tcp allowed.test 7 after "?"'
+    inside 1 'talk tcp 127.0.0.1 7 after "?"'
+    expect 1 bounded cat <&"$published"
+    expect 1 bounded talk tcp 127.0.0.1 8000 '?'
+    finish 0
+    refute_seen after
+}
+
 @test "--publish reaches a server on the sandbox's loopback, or on every address" {
     is_published 8000 127.0.0.1 --publish 8000
     is_published 8080 0.0.0.0 --publish 8081:81 --publish 8080:8000

@@ -83,6 +83,11 @@ static void reset_passer(struct passer *passer)
     close_passer(passer);
 }
 
+static bool is_shut(const struct forwards *forwards)
+{
+    return forwards->flows->gate.mode == NETWORK_BLOCK_ALL;
+}
+
 void forwards_follow_policy(struct forwards *forwards)
 {
     const struct hosts *hosts = &forwards->flows->gate.hosts;
@@ -101,7 +106,7 @@ void forwards_follow_policy(struct forwards *forwards)
     }
     struct passer *passer, *next_passer;
     LIST_FOREACH_SAFE(passer, &forwards->passers, link, next_passer)
-        if (!flow_review(&passer->flow))
+        if (!flow_review(&passer->flow) || is_shut(forwards))
             reset_passer(passer);
 }
 
@@ -149,7 +154,7 @@ static void admit(struct forwards *forwards, const struct door *door)
     endpoint_from_socket((struct bytes){(char *)&address, size}, &from);
     if (!door->leads_in)
         flow_open(&passer->flow, forwards->flows, IPPROTO_TCP, from.port, &door->target);
-    if (passer->flow.passage.action != FLOW_ALLOWED ||
+    if (passer->flow.passage.action != FLOW_ALLOWED || is_shut(forwards) ||
         (passer->server.fd = connect_beyond(forwards, door)) < 0) {
         reset_passer(passer);
         return;

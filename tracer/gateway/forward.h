@@ -16,7 +16,8 @@ struct forwards {
 
 void forwards_publish(struct forwards *forwards, int listener, int port_inside);
 
-/* Listens inside on the ports that the policy allows, and on no others. */
+/* Listens inside on the ports that the policy allows, and on no others. Resets the connections
+ * that it no longer allows. */
 void forwards_follow_policy(struct forwards *forwards);
 
 void forwards_watch(struct forwards *forwards, struct poller *poller);

@@ -148,7 +148,7 @@ static int open_gateway(struct gateway *gateway, const struct strings *words, st
         return -1;
     flows->origin = strtoll(words->items[0], NULL, 10);
     flows->keeps_allowed = strings_contain(words, "keep");
-    flows->gate.mode = NETWORK_BLOCK_ALL;
+    flows->gate.mode = NETWORK_LOOPBACK_ONLY; /* until the tracer says otherwise */
     gate_read_hosts_file(&flows->gate, "/etc/hosts");
     gateway->forwards = (struct forwards){flows, GATEWAY_INIT};
     gateway->router.tap.fd = -1;
@@ -175,8 +175,7 @@ int main(int argc, char **argv)
         return STATUS_FAILED;
     }
     signal(SIGPIPE, SIG_IGN);
-    /* libslirp allocates large buffers for each connection, and their pages are dear to fault in.
-     */
+    /* libslirp allocates large buffers for each connection, and fresh pages are dear. */
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     if (open_gateway(&gateway, &(struct strings){argv + 1, argc - 1}, &error) < 0)
