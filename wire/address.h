@@ -63,9 +63,7 @@ socklen_t endpoint_to_socket(const struct endpoint *endpoint, struct sockaddr_st
 char *host_with_port(const char *host, int port);
 
 /* The other way: a name or an address in lower case, without brackets or a final dot. `port` gets 0
- * if there is none, and -1 if it is not a number. No byte is dropped, so no name turns into
- * another.
- */
+ * if there is none, and -1 if it is no number. No byte is dropped, so no name becomes another. */
 char *host_split(struct bytes authority, int *port);
 
 /* Letters, digits, hyphens and underscores, with single dots between. */

@@ -11,6 +11,17 @@ enum {
     DATAGRAM_LIMIT = 4096,
 };
 
+bool dns_take_message(struct bytes *stream, struct bytes *message)
+{
+    struct bytes rest = *stream;
+    size_t size = bytes_take_number(&rest, NS_INT16SZ);
+    if (stream->size < NS_INT16SZ + size)
+        return false;
+    *message = bytes_take(&rest, size);
+    *stream = rest;
+    return true;
+}
+
 /* EDNS has the limit in a record after the question, where others have their class. */
 static size_t read_datagram_limit(struct bytes rest)
 {

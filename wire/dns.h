@@ -19,6 +19,9 @@ struct addresses {
     size_t count;
 };
 
+/* Takes the next message off a TCP stream, if it is all there. */
+bool dns_take_message(struct bytes *stream, struct bytes *message);
+
 /* Fails for anything but a standard query with one question. */
 bool dns_read_query(struct bytes message, struct dns_query *query);
 

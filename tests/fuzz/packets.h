@@ -204,6 +204,8 @@ static inline void check_packet(struct bytes input)
     check_frame(input);
     check_dns(input);
     check_dns_cut(input);
+    for (struct bytes rest = input, message; dns_take_message(&rest, &message);)
+        assert(lies_within(message, input));
     check_stream(input);
     check_entry(input);
     check_socket_address(input);

@@ -27,13 +27,13 @@ void gate_read_hosts_file(struct gate *gate, const char *path)
     auto_free char *line = NULL;
     for (size_t size; file && getline(&line, &size, file) > 0;) {
         struct address address;
+        *strchrnul(line, '#') = '\0';
         char *rest, *first = strtok_r(line, " \t\r\n", &rest);
-        if (!first || !address_parse(first, &address) || address_is_in(&address, &unreachable[2]))
+        if (!first || !address_parse(first, &address) || address_is_loopback(&address))
             continue;
-        for (const char *word; (word = strtok_r(NULL, " \t\r\n", &rest)) && word[0] != '#';) {
+        for (const char *word; (word = strtok_r(NULL, " \t\r\n", &rest));) {
             auto_free char *name = host_split(bytes_of(word), &(int){0});
-            if (!address_is_loopback(&address))
-                gate_note_name(gate, &address, name);
+            gate_note_name(gate, &address, name);
         }
     }
 }
@@ -48,7 +48,7 @@ void gate_note_name(struct gate *gate, const struct address *address, const char
     while (at < names->count && !text_equal(names->items[at], name))
         at++;
     if (at < names->count || names->count == NAMES_OF_ONE_ADDRESS) {
-        at %= NAMES_OF_ONE_ADDRESS;
+        at %= NAMES_OF_ONE_ADDRESS; /* the name itself makes way, or else the oldest */
         free(names->items[at]);
         memmove(&names->items[at], &names->items[at + 1], (--names->count - at) * sizeof(char *));
         names->items[names->count++] = text_copy(name);

@@ -1,5 +1,4 @@
-/* One turn of the gateway's loop: each part adds its descriptors, and after the wait looks at them.
- */
+/* One turn of the gateway's loop: each part adds its descriptors, and sees to them afterwards. */
 #pragma once
 
 #include <poll.h>

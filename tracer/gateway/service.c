@@ -89,17 +89,14 @@ static void deliver_answer(const struct asker *asker, struct bytes answer)
 static void serve_queries(struct service *service, struct guest *guest, struct bytes data)
 {
     buffer_add(&guest->queries, data);
-    for (;;) {
-        struct bytes rest = buffer_bytes(&guest->queries);
-        size_t size = bytes_take_number(&rest, NS_INT16SZ);
-        if (guest->queries.size < NS_INT16SZ + size)
-            return;
-        guest->lookups++;
+    struct bytes rest = buffer_bytes(&guest->queries);
+    for (struct bytes query; dns_take_message(&rest, &query);) {
+        guest->lookups++; /* first, as the answer may come at once */
         if (!resolver_ask(service->resolver, &(struct asker){deliver_answer, guest, guest->frame},
-                          bytes_take(&rest, size)))
+                          query))
             guest->lookups--;
-        memmove(guest->queries.data, rest.data, guest->queries.size = rest.size);
     }
+    memmove(guest->queries.data, rest.data, guest->queries.size = rest.size);
 }
 
 static void answer_request(struct guest *guest)
