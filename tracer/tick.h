@@ -1,5 +1,5 @@
-/* The signals that interrupt a lane's wait, so that it looks up. Each comes from a periodic timer,
- * so that one that arrives just before the wait begins is not the last. */
+/* The signals that interrupt a thread's wait, so that it looks up. A lane's come from a periodic
+ * timer, so that one that arrives just before the wait begins is not the last. */
 #pragma once
 
 #include <signal.h>
@@ -14,7 +14,7 @@ enum tick {
 
 #define TICK_SIGNAL(tick) (SIGRTMAX - 2 - (int)(tick))
 
-/* These are for the lane's own thread. */
+/* These are for the thread that is to be interrupted. */
 void tick_listen(void);
 bool tick_create_timer(timer_t *timer, enum tick tick);
 

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "base/cleanup.h"
+#include "tracer/tick.h"
 
 /* The caller's descriptor may be non-blocking, and that is not ours to change. */
 static bool should_retry(int fd, short event)
@@ -12,7 +13,7 @@ static bool should_retry(int fd, short event)
 
 static void write_block(struct relay *relay, const char *block, size_t size)
 {
-    while (size && !relay->failure) {
+    while (size && !relay->failure && !relay->is_cancelled) {
         ssize_t written = write(relay->to, block, size);
         if (written >= 0) {
             block += written;
@@ -28,7 +29,8 @@ static void *copy_stream(void *argument)
 {
     struct relay *relay = argument;
     char block[128 << 10];
-    while (!relay->failure || relay->outlasts_writes) {
+    tick_listen();
+    while (!relay->is_cancelled && (!relay->failure || relay->outlasts_writes)) {
         ssize_t size = read(relay->from, block, sizeof block);
         if (size < 0 && should_retry(relay->from, POLLIN))
             continue;
@@ -58,9 +60,13 @@ void relay_finish(struct relay *relay)
     relay->running = false;
 }
 
+/* A signal can come just before the thread blocks, so there may have to be another. */
 void relay_cancel(struct relay *relay)
 {
-    if (relay->running)
-        pthread_cancel(relay->thread);
-    relay_finish(relay);
+    relay->is_cancelled = true;
+    while (relay->running && pthread_tryjoin_np(relay->thread, NULL) == EBUSY) {
+        pthread_kill(relay->thread, TICK_SIGNAL(TICK_ALARM));
+        usleep(50);
+    }
+    relay->running = false;
 }

@@ -18,6 +18,7 @@ struct relay {
 
     pthread_t thread;
     bool running;
+    _Atomic bool is_cancelled;
     _Atomic bool busy;     /* it holds bytes that it has not written */
     _Atomic int64_t moved; /* how many bytes it has written */
     int failure;           /* -errno */
