@@ -3,10 +3,10 @@
 #include <bsd/stdlib.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/sibling.h"
 #include "tracer/gateway/launch.h"
@@ -97,7 +97,6 @@ static void copy_policy(struct uplink *uplink, const struct policy *policy)
     uplink->on_violation = policy->kill_is_implied && policy->on_violation == ACTION_KILL
                                ? ACTION_DENY
                                : policy->on_violation;
-
     strings_free(&uplink->allow);
     for (size_t i = 0; i < policy->allow.count; i++)
         strings_add(&uplink->allow, policy->allow.items[i]);
@@ -168,29 +167,25 @@ int uplink_publish(struct uplink *uplink, struct error *error)
 int uplink_connect(struct uplink *uplink)
 {
     struct error *error = &uplink->failure;
-    pthread_mutex_lock(&uplink->lock);
+    HOLD(&uplink->lock);
     bool failed =
         !uplink->is_connected &&
         ((!uplink->pid && spawn(uplink, error) < 0) || send_hosts(uplink, error) < 0 ||
          await_answer(uplink, channel_send(uplink->channel, MESSAGE_GO, 0, -1), error) < 0);
     uplink->is_connected = true;
-    pthread_mutex_unlock(&uplink->lock);
     return -failed;
 }
 
-/* Gives the lock up. */
 static int pass_on_change(struct uplink *uplink)
 {
     bool is_routing = uplink->is_connected && !uplink->is_finished &&
                       network_has_gateway(uplink->blueprint->network.mode);
-    int result = is_routing ? send_hosts(uplink, &uplink->failure) : 0;
-    pthread_mutex_unlock(&uplink->lock);
-    return result;
+    return is_routing ? send_hosts(uplink, &uplink->failure) : 0;
 }
 
 int uplink_follow_policy(struct uplink *uplink, const struct policy *policy)
 {
-    pthread_mutex_lock(&uplink->lock);
+    HOLD(&uplink->lock);
     copy_policy(uplink, policy);
     return pass_on_change(uplink);
 }
@@ -199,27 +194,26 @@ int uplink_answer(struct uplink *uplink, const char *entry, bool is_allowed)
 {
     CLEANUP(hosts_free) struct hosts trial = {0};
     is_allowed &= hosts_add(&trial, entry, &(struct error){0}) == 0;
-    pthread_mutex_lock(&uplink->lock);
+    HOLD(&uplink->lock);
     strings_take(&uplink->answers, text_format("%c%s", is_allowed ? '+' : '-', entry));
     return pass_on_change(uplink);
 }
 
 int uplink_set_watched(struct uplink *uplink, bool is_watched)
 {
-    pthread_mutex_lock(&uplink->lock);
+    HOLD(&uplink->lock);
     uplink->is_watched = is_watched;
     return pass_on_change(uplink);
 }
 
 bool uplink_reaped(struct uplink *uplink, pid_t pid, int status)
 {
-    pthread_mutex_lock(&uplink->lock);
+    HOLD(&uplink->lock);
     bool is_gateway = pid == uplink->pid;
     if (is_gateway) {
         uplink->pid = -1;
         uplink->status = status;
     }
-    pthread_mutex_unlock(&uplink->lock);
     return is_gateway;
 }
 
@@ -239,11 +233,15 @@ static void await_end(struct uplink *uplink)
     uplink->pid = -1;
 }
 
+static void stop_passing_on(struct uplink *uplink)
+{
+    HOLD(&uplink->lock);
+    uplink->is_finished = true;
+}
+
 enum end_reason uplink_finish(struct uplink *uplink, struct error *error)
 {
-    pthread_mutex_lock(&uplink->lock);
-    uplink->is_finished = true;
-    pthread_mutex_unlock(&uplink->lock);
+    stop_passing_on(uplink);
     if (uplink->pid > 0)
         await_end(uplink);
     int status = uplink->status;

@@ -13,7 +13,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-
 #include "tracer/messages.h"
 #include "tracer/sandbox/assemble.h"
 #include "tracer/sandbox/interfaces.h"

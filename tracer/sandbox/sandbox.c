@@ -3,7 +3,6 @@
 #include <bsd/stdlib.h>
 #include <bsd/string.h>
 #include <stdatomic.h>
-
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 
@@ -13,7 +12,6 @@
 #include "base/path.h"
 #include "tracer/messages.h"
 #include "tracer/sandbox/filter.h"
-
 #include "tracer/sandbox/namespaces.h"
 
 static void close_channels(int (*channels)[CHANNEL_COUNT])
