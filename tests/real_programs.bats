@@ -64,6 +64,15 @@ END
     assert_report .verdict '"clean"'
 }
 
+@test "git clones a repository from before the run" {
+    put source/file text
+    git -C source init -q && git -C source add file
+    git -C source -c user.name=Test -c user.email=test@project.example commit -qm first
+    expect 0 sb sh -ec 'git clone -q source copy; git -C copy fsck; cat copy/file'
+    assert_output text
+    assert_report '[.verdict, .denials, .files.modified]' '["clean", [], []]'
+}
+
 @test "gcc with make -j builds a program, which then runs" {
     for name in a b c d; do
         put $name.c "int $name(void) { return 10; }"

@@ -7,6 +7,7 @@
 #include "shm/control.h"
 #include "tracer/arch.h"
 #include "tracer/handover.h"
+#include "tracer/linking.h"
 #include "tracer/owners.h"
 #include "tracer/restart.h"
 #include "tracer/writes.h"
@@ -54,6 +55,16 @@ static void let_through(struct lane *lane, const struct task *task)
         sandbox_end(lane->sandbox, END_POLICY);
 }
 
+static struct ruling judge(struct lane *lane, const struct policy *policy, struct task *task,
+                           const struct syscall_entry *entry)
+{
+    struct ruling ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
+    if (!ruling.rule &&
+        linking_would_alarm_git(task, &lane->procfs, lane->sandbox->blueprint->layout.root))
+        return (struct ruling){"", ACTION_DENY, EOPNOTSUPP};
+    return ruling;
+}
+
 /* One read section, so that no verdict mixes two policies. Returns whether the call is refused. */
 static bool begin_call(struct lane *lane, struct task *task, const struct syscall_entry *entry,
                        bool only_if_forbidden)
@@ -72,7 +83,7 @@ static bool begin_call(struct lane *lane, struct task *task, const struct syscal
                           !denied_is_empty(&policy->denied));
         details_on_entry(lane, task);
         if (lane->crew->started && !blueprint->is_bare)
-            ruling = enforce_at_entry(&lane->enforcer, policy, task, entry);
+            ruling = judge(lane, policy, task, entry);
         lease_on_entry(lane, task, task->entered_at);
     }
     policy_read_end();
