@@ -35,6 +35,32 @@ change_the_host_meanwhile() {
     assert_report '.files | .created + .modified' '[home("new"), env.MOUNT + "/file"]'
 }
 
+@test "a directory with a mount below it takes changes, and keeps its name" {
+    put "$SCRATCH/volume/file" original
+    put outer/inner/beside original
+    mkdir outer/inner/mounted
+    expect 0 with_mounts 'mount --bind "$SCRATCH/volume" outer/inner/mounted' sb bash -ec "
+        $(declare -f rename)
+        rename outer/inner/beside moved
+        rename outer renamed || cat moved outer/inner/mounted/file"
+    assert_output original original
+    assert_said 'Invalid cross-device link'
+    assert_changes moved '' outer/inner/beside
+}
+
+@test "a read-only mount stays so, hides its secrets, and shows an earlier run's changes" {
+    put ~/.config/gcloud/token secret
+    put ~/.config/setting original
+    read_only='mount --bind -o ro ~/.config ~/.config'
+    script='ls ~/.config; cat ~/.config/setting; ! touch ~/.config/new'
+    expect 0 with_mounts "$read_only" sb sh -ec "$script"
+    assert_output setting original
+    assert_said 'Read-only file system'
+    change -w work 'echo changed >~/.config/setting'
+    expect 0 with_mounts "$read_only" sb -w work sh -ec "$script"
+    assert_output setting changed
+}
+
 @test "a mounted file, and a large file beside it, are readable and safe" {
     put "$SCRATCH/source" original
     touch mounted

@@ -50,6 +50,7 @@ static bool rebuild(struct renaming *renaming, const char *path)
     struct stat status;
     if (fstatat(parent, path_name(path), &status, AT_SYMLINK_NOFOLLOW) < 0 ||
         !S_ISDIR(status.st_mode) || map_find_descendant(&blueprint->secrets.hidden, real) ||
+        map_find_descendant(&blueprint->mounts.by_point, real) ||
         path_is_within_any(path, &blueprint->shares) || path_holds_any(path, &blueprint->shares) ||
         grants_start_within(&blueprint->grants, path) || may_hold_denied_link() ||
         is_held(renaming, path) || rebuild_begin(blueprint->workspace->directory, real) < 0)

@@ -49,28 +49,43 @@ static int open_layer(int directory, const char *path)
     return openat(directory, path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
+static int open_work_directory(const struct assembly *assembly, const char *name)
+{
+    auto_free char *path = path_join(WORKSPACE_WORK, name);
+    return mkdirat(assembly->workspace, path, 0700) < 0 ? -1
+                                                        : open_layer(assembly->workspace, path);
+}
+
 /* Layers go by descriptor, so that a comma or a colon in a name means nothing. */
 static int mount_overlay(const struct assembly *assembly, const struct node *node, size_t number)
 {
     auto_free char *staged = text_format("%zu", number);
-    auto_free char *work_path = path_join(WORKSPACE_WORK, staged);
     auto_free char *upper_path = path_join(WORKSPACE_UPPER, node->path);
-    if (mkdir(staged, 0700) < 0 || mkdirat(assembly->workspace, work_path, 0700) < 0)
+    auto_close int upper = open_layer(assembly->workspace, upper_path);
+    if (upper < 0 && (errno != ENOENT || node_needs_upper(node)))
+        return -errno;
+    auto_close int work = upper < 0 ? -1 : open_work_directory(assembly, staged);
+    if ((upper >= 0 && work < 0) || mkdir(staged, 0700) < 0)
         return -errno;
     auto_close int shim = open_layer(assembly->shim, path_relative(node->path));
-    auto_close int upper = open_layer(assembly->workspace, upper_path);
-    auto_close int work = open_layer(assembly->workspace, work_path);
     auto_close int host = open_layer(AT_FDCWD, node->path);
-    if (shim < 0 || upper < 0 || work < 0 || host < 0)
+    if (shim < 0 || host < 0)
         return -errno;
 
     auto_close int decoys = open_layer(assembly->decoys, path_relative(node->path));
-    bool shows_host = node->kind == NODE_OVERLAY;
-    auto_free char *options = text_format(
-        "lowerdir=%s%s%s%s%s,upperdir=%s,workdir=%s,userxattr,volatile,xino=on,index=off",
-        decoys < 0 ? "" : path_of_fd(decoys).text, decoys < 0 ? "" : ":", path_of_fd(shim).text,
-        shows_host ? ":" : "", shows_host ? path_of_fd(host).text : "", path_of_fd(upper).text,
-        path_of_fd(work).text);
+    auto_strings struct strings layers = {0};
+    if (decoys >= 0)
+        strings_add(&layers, path_of_fd(decoys).text);
+    strings_add(&layers, path_of_fd(shim).text);
+    if (node->kind == NODE_OVERLAY)
+        strings_add(&layers, path_of_fd(host).text);
+    auto_free char *lower = strings_join(&layers, ":");
+    auto_free char *writable = upper < 0
+                                   ? text_copy("")
+                                   : text_format(",upperdir=%s,workdir=%s,volatile",
+                                                 path_of_fd(upper).text, path_of_fd(work).text);
+    auto_free char *options =
+        text_format("userxattr,xino=on,index=off,lowerdir=%s%s", lower, writable);
     unsigned long flags = MS_NOSUID | MS_NODEV | (node->mount ? node->mount->flags : 0);
     return mount("overlay", staged, "overlay", flags, options) < 0 ? -errno : 0;
 }

@@ -91,6 +91,14 @@ static void list_names(const struct planner *planner, const char *path, struct s
     strings_sort_unique(names);
 }
 
+static bool needs_own_mount(const struct planner *planner, const char *path)
+{
+    auto_free char *parent = path_parent(path);
+    const struct map_entry *above = map_find(&planner->layout->by_path, parent);
+    return map_find(&planner->request->mounts->by_point, path) || !above ||
+           !node_is_rebuilt(above->value);
+}
+
 static void plan_entry(struct planner *planner, const char *path);
 
 static void plan_subtree(struct planner *planner, const char *path, const struct stat *status)
@@ -99,7 +107,8 @@ static void plan_subtree(struct planner *planner, const char *path, const struct
         add_node(planner, NODE_OVERLAY, path, status);
         return;
     }
-    add_node(planner, NODE_REBUILT, path, status);
+    add_node(planner, needs_own_mount(planner, path) ? NODE_REBUILT : NODE_REBUILT_WITHIN, path,
+             status);
     auto_strings struct strings names = {0};
     list_names(planner, path, &names);
     for (size_t i = 0; i < names.count; i++) {

@@ -6,6 +6,7 @@
  * tmpfs that lies between the host and the workspace and holds all that we add. */
 #pragma once
 
+#include <sys/mount.h>
 #include <sys/stat.h>
 
 #include "tracer/sandbox/mount_table.h"
@@ -14,12 +15,13 @@
 enum node_kind {
     /* Mounts. Each is a directory in the shim too. */
     NODE_OVERLAY, /* of the shim and the host's subtree */
-    NODE_REBUILT, /* of the shim alone */
+    NODE_REBUILT, /* of the shim alone, for a directory with a mount below it */
     NODE_EMPTY,   /* read-only, in place of what cannot be overlaid */
     NODE_FRESH,   /* /dev, /proc, /run or /sys */
 
     /* In the shim only. */
-    NODE_STAND_IN, /* a directory */
+    NODE_REBUILT_WITHIN, /* such a directory, in another that is of the same mount */
+    NODE_STAND_IN,       /* any other directory */
     NODE_WHITEOUT,
     NODE_COPY,
     NODE_LINK,
@@ -67,9 +69,21 @@ static inline bool node_is_directory(const struct node *node)
     return node->kind <= NODE_STAND_IN;
 }
 
+static inline bool node_is_rebuilt(const struct node *node)
+{
+    return node->kind == NODE_REBUILT || node->kind == NODE_REBUILT_WITHIN;
+}
+
 static inline bool node_is_overlaid(const struct node *node)
 {
     return node->kind == NODE_OVERLAY || node->kind == NODE_REBUILT;
+}
+
+/* A read-only mount can do without an upper layer, which is most of what an overlay costs. */
+static inline bool node_needs_upper(const struct node *node)
+{
+    return node->kind == NODE_REBUILT ||
+           (node->kind == NODE_OVERLAY && !(node->mount && (node->mount->flags & MS_RDONLY)));
 }
 
 static inline const char *node_filesystem(const struct node *node)

@@ -94,7 +94,7 @@ int shim_prepare_upper(const struct layout *layout, int workspace, struct error 
     auto_map struct map made = {0};
     int result = 0;
     for (size_t i = 0; i < layout->count && result == 0; i++)
-        if (node_is_overlaid(layout->items[i]))
+        if (node_needs_upper(layout->items[i]))
             result = prepare_upper(layout, workspace, layout->items[i]->path, &made);
     MAP_FOREACH(entry, &made) {
         auto_close int directory = directory_open(workspace, entry->key);
