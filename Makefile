@@ -40,7 +40,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
 .PHONY: all deps demo install uninstall deb test unit-tests test-programs bench bench-programs lint \
-	test-vm fuzz fuzzers format clean
+	sanitized test-vm fuzz fuzzers format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -53,7 +53,7 @@ $(BUILD)/bin/shadow-diff: $(call objects,ui/diff $(wildcard ui/*.c)) $(BUILD)/sh
 $(BUILD)/bin/shadow-tracer: $(call objects,tracer/sandbox $(wildcard tracer/*.c)) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-gateway: $(call objects,tracer/gateway) $(BUILD)/shared.a
 $(BUILD)/bin/shadow-analyzer: $(call objects,analyzer) $(BUILD)/shared.a
-$(BINARIES):
+$(BINARIES): $(LINKED_IN:%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
 	@echo "  LINK $@"
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
@@ -123,8 +123,11 @@ unit-tests: $(UNIT_TESTS)
 test-programs: $(TEST_PROGRAMS)
 bench-programs: $(BENCH_PROGRAMS)
 
-test: all unit-tests test-programs
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS="$(CFLAGS) $(SANITIZERS)" unit-tests
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS="$(CFLAGS) -O1 $(SANITIZERS)" \
+		LINKED_IN=tests/sanitizer_options.c all unit-tests
+
+test: all unit-tests sanitized test-programs
 	@tests/run $(BUILD)
 
 test-vm: all test-programs

@@ -7,7 +7,7 @@
 STDOUT=$SCRATCH/stdout
 STDERR=$SCRATCH/stderr
 REPORT=$SCRATCH/report.json
-PATIENCE=30 # seconds, for any one command or event
+PATIENCE=${PATIENCE:-30} # seconds, for any one command or event
 
 # bats shows this only if the test fails.
 teardown() {
