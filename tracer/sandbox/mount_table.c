@@ -100,7 +100,7 @@ const struct host_mount *mount_table_find(const struct mount_table *table, const
 void mount_table_aliases(const struct mount_table *table, const char *path, struct strings *aliases)
 {
     const struct host_mount *own = mount_table_find(table, path);
-    if (!own)
+    if (!own || own->root[0] != '/')
         return;
     auto_free char *on_device = path_join(own->root, path + strlen(own->point));
     MAP_FOREACH(entry, &table->by_point) {
