@@ -1,15 +1,6 @@
-/* Asks an OpenAI-compatible endpoint for a command, on a thread of its own. */
+/* `shadow-ui ask`: asks an OpenAI-compatible endpoint for a command. It is a process of its own, so
+ * that the dashboard needs neither the network nor the key. */
 #pragma once
 
-#include "policy/policy.h"
-
-struct request;
-
-/* `*request` is then waiting. Its descriptor becomes readable when the reply is in. */
-int assistant_ask(const struct policy *policy, const char *text, struct request **request,
-                  struct error *error);
-int assistant_descriptor(const struct request *request);
-
-/* Both free the request. The first gives the command, or says what went wrong. */
-int assistant_take_reply(struct request *request, char **command, struct error *error);
-void assistant_drop(struct request *request);
+/* Takes options and the user's line. Prints the command, or else why there is none and fails. */
+int assistant_main(char **words);

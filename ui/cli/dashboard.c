@@ -1,5 +1,7 @@
 #include "ui/cli/dashboard.h"
 
+#include <poll.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <termios.h>
 
@@ -8,7 +10,12 @@
 #include "base/sibling.h"
 #include "base/signals.h"
 #include "ui/cli/command.h"
-#include "workspace/workspace.h"
+#include "ui/cli/launch.h"
+#include "ui/cli/spawner.h"
+#include "ui/requests.h"
+#include "workspace/change_file.h"
+#include "workspace/ledger.h"
+#include "workspace/snapshot.h"
 
 /* Mouse and paste reports off, the keypad and the colours as usual, the cursor on, the first
  * screen. */
@@ -21,41 +28,136 @@ bool dashboard_is_possible(const struct options *options)
            tcgetpgrp(STDIN_FILENO) == getpgrp() && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 }
 
-int dashboard_open(const struct invocation *invocation, const char *purpose,
-                   const struct strings *command)
+static int choose_workspace(struct spawner *spawner, struct error *error)
 {
-    struct error error;
-    struct termios modes;
-    sigset_t heeded;
-    auto_strings struct strings argv = {0};
-    strings_add(&argv, "shadow-ui");
-    options_hand_on(&invocation->options, SCOPE_ANY, &argv);
-    if (purpose)
-        strings_add(&argv, purpose);
-    strings_add(&argv, "--");
-    for (size_t i = 0; command && i < command->count; i++)
-        strings_add(&argv, command->items[i]);
+    const struct invocation *invocation = spawner->invocation;
+    const struct options *options = &invocation->options;
+    const char *given = options->watching ? options->watching : options->workspace;
+    const char *program = invocation->operands.count ? invocation->operands.items[0] : "session";
+    if (options->replaying)
+        return 0;
+    spawner->workspace = given ? text_copy(given) : workspace_new_name(&invocation->store, program);
+    return workspace_check_name(spawner->workspace, error);
+}
 
+static pid_t start_dashboard(const struct spawner *spawner, int *channel, struct error *error)
+{
+    const struct invocation *invocation = spawner->invocation;
+    const struct options *options = &invocation->options;
+    const char *key_variable = invocation->policy->ai.key_variable;
+    auto_strings struct strings argv = {0}, variables = {0};
+    launch_inherit_except(&variables, key_variable ? key_variable : "");
+    strings_add(&argv, "shadow-ui");
+    options_hand_on(options, SCOPE_ANY, &argv);
+    if (options->watching)
+        strings_take(&argv, text_format("--watching=%s", options->watching));
+    if (options->replaying)
+        strings_take(&argv, text_format("--replaying=%s", options->replaying));
+    else
+        strings_take(&argv, text_format("--workspace=%s", spawner->workspace));
+    strings_add(&argv, "--");
+    for (size_t i = 0; i < invocation->operands.count; i++)
+        strings_add(&argv, invocation->operands.items[i]);
+
+    int ends[2];
+    if (channel_open(ends) < 0)
+        return error_errno(error, "cannot make a socket");
+    auto_close int theirs = ends[1];
+    *channel = ends[0];
+    const int descriptors[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, [REQUESTS_FD] = theirs};
+    return sibling_spawn(&argv, variables.items, descriptors, COUNT_OF(descriptors), error);
+}
+
+static void pass_signal_on(int signals, pid_t dashboard)
+{
+    struct signalfd_siginfo info;
+    if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGCHLD)
+        return;
+    kill(dashboard, (int)info.ssi_signo);
+    /* As a shell does for a stopped job. */
+    if (info.ssi_signo == SIGTERM || info.ssi_signo == SIGHUP)
+        kill(dashboard, SIGCONT);
+}
+
+/* Returns its wait status. */
+static int serve_dashboard(struct spawner *spawner, pid_t dashboard, int channel, int signals)
+{
+    int status = W_EXITCODE(STATUS_FAILED, 0);
+    struct pollfd sources[] = {{channel, POLLIN}, {signals, POLLIN}};
+    while (waitpid(dashboard, &status, WNOHANG) == 0) {
+        poll(sources, COUNT_OF(sources), -1);
+        if (sources[0].revents && !spawner_serve(spawner, channel))
+            sources[0].fd = -1;
+        if (sources[1].revents)
+            pass_signal_on(signals, dashboard);
+    }
+    return status;
+}
+
+static void settle_workspace(struct spawner *spawner)
+{
+    const struct options *options = &spawner->invocation->options;
+    auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
+    auto_changes struct changes changes = {0};
+    auto_strings struct strings snapshots = {0};
+    if (!spawner->has_workspace || workspace_open(&workspace, &spawner->invocation->store,
+                                                  spawner->workspace, &(struct error){0}) < 0)
+        return;
+    snapshot_list(&workspace, &snapshots);
+    bool is_known = ledger_is_settled(&workspace) &&
+                    change_file_read(workspace.directory, WORKSPACE_LEDGER, &changes) == 0;
+    bool is_useful = !is_known || changes_count_shown(&changes) || snapshots.count;
+    auto_free char *tally =
+        is_known ? changes_tally(&changes) : text_copy("its last run was cut short");
+    /* After a commit it stays the latest, so that a second `commit` cannot reach an older one. */
+    if (options->remove || (!is_useful && !spawner->has_committed))
+        spawner_discard(spawner);
+    else if (is_useful && !options->quiet)
+        say("workspace %s is kept (%s); next: shadow-os diff, shadow-os commit%s or "
+            "shadow-os discard",
+            workspace.name, tally, workspace.manifest.is_dangerous ? " --force" : "");
+}
+
+static void restore_terminal(const struct termios *modes)
+{
+    file_write_all(STDOUT_FILENO, RESET, strlen(RESET));
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, modes);
+}
+
+int dashboard_open(const struct invocation *invocation)
+{
+    const struct options *options = &invocation->options;
+    static struct spawner spawner;
+    spawner =
+        (struct spawner){invocation, options->replaying ? options->replaying : options->replay};
+    struct error error;
+    struct termios modes, left;
+    sigset_t heeded;
     tcgetattr(STDIN_FILENO, &modes);
     signals_for_program(&heeded);
     sigaddset(&heeded, SIGCHLD);
     sigprocmask(SIG_BLOCK, &heeded, NULL);
     signal(SIGCHLD, SIG_DFL);
-    pid_t pid = sibling_spawn(&argv, environ, (int[]){STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-                              3, &error);
+    auto_close int signals = signalfd(-1, &heeded, SFD_CLOEXEC);
+    auto_close int channel = -1;
+    pid_t pid = signals < 0 ? error_errno(&error, "cannot wait for signals")
+                : choose_workspace(&spawner, &error) < 0
+                    ? -1
+                    : start_dashboard(&spawner, &channel, &error);
     if (pid < 0)
         return error_report(&error);
-    int status;
-    for (siginfo_t info; waitpid(pid, &status, WNOHANG) != pid;)
-        if (sigwaitinfo(&heeded, &info) > 0 && info.si_signo != SIGCHLD)
-            kill(pid, info.si_signo);
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    file_write_all(STDOUT_FILENO, RESET, strlen(RESET));
-    tcsetattr(STDIN_FILENO, TCSAFLUSH, &modes);
-    say("shadow-ui was killed (%s); `shadow-os list` shows what was kept",
-        strsignal(WTERMSIG(status)));
-    return STATUS_FAILED;
+
+    int status = serve_dashboard(&spawner, pid, channel, signals);
+    if (WIFSIGNALED(status) ||
+        (tcgetattr(STDIN_FILENO, &left) == 0 && left.c_lflag != modes.c_lflag))
+        restore_terminal(&modes);
+    if (WIFSIGNALED(status)) {
+        say("shadow-ui was killed (%s); `shadow-os list` shows what was kept",
+            strsignal(WTERMSIG(status)));
+        return STATUS_FAILED;
+    }
+    settle_workspace(&spawner);
+    return WEXITSTATUS(status);
 }
 
 int command_watch(struct invocation *invocation)
@@ -71,9 +173,9 @@ int command_watch(struct invocation *invocation)
             workspace_open(&workspace, &invocation->store, names.items[i], &error) < 0 ||
             !workspace_is_in_use(&workspace))
             continue;
-        auto_free char *purpose = text_format("--watching=%s", workspace.name);
+        invocation->options.watching = workspace.name;
         if (dashboard_is_possible(&invocation->options))
-            return dashboard_open(invocation, purpose, NULL);
+            return dashboard_open(invocation);
         say("watch needs a terminal");
         return STATUS_FAILED;
     }

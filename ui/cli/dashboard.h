@@ -1,4 +1,4 @@
-/* Opens shadow-ui, and stays to put the terminal right if that dies. */
+/* Opens shadow-ui, serves its requests, and puts the terminal right if it dies. */
 #pragma once
 
 #include "ui/invocation.h"
@@ -6,6 +6,6 @@
 /* Whether there is a terminal for it, and no --headless. */
 bool dashboard_is_possible(const struct options *options);
 
-/* `purpose` is a hidden option, or NULL; `command` may be NULL too. Returns the exit status. */
-int dashboard_open(const struct invocation *invocation, const char *purpose,
-                   const struct strings *command);
+/* For the operands' command, the options' `watching` or `replaying`, or else a prompt. Returns the
+ * exit status. */
+int dashboard_open(const struct invocation *invocation);

@@ -1,10 +1,10 @@
 #include "ui/cli/helper.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 
 #include "base/memory.h"
 #include "base/sibling.h"
+#include "ui/cli/launch.h"
 
 static int run_helper(struct strings *argv, const struct strings *operands, int output)
 {
@@ -18,11 +18,10 @@ static int run_helper(struct strings *argv, const struct strings *operands, int 
     if (pid < 0)
         return error_report(&error);
     /* Ctrl-C is for it, or for its pager. */
-    int status = 0;
     sighandler_t before = signal(SIGINT, SIG_IGN);
-    waitpid(pid, &status, 0);
+    int status = launch_wait(pid);
     signal(SIGINT, before);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL_BASE + WTERMSIG(status);
+    return status;
 }
 
 int helper_show_diff(const struct invocation *invocation, const char *workspace,

@@ -79,9 +79,8 @@ int command_run(struct invocation *invocation)
         return STATUS_FAILED;
     }
     if (dashboard_is_possible(options))
-        return check_options(options, &error) < 0
-                   ? error_report(&error)
-                   : dashboard_open(invocation, NULL, &invocation->operands);
+        return check_options(options, &error) < 0 ? error_report(&error)
+                                                  : dashboard_open(invocation);
     if (options->replay)
         helper_replay(options, options->replay, STDERR_FILENO);
     return run_supervised(invocation, (struct supervision){0});

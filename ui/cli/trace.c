@@ -115,14 +115,15 @@ int command_replay(struct invocation *invocation)
     if (options_check(options, options->trace ? SCOPE_REPLAY_TRACE : SCOPE_REPLAY,
                       options->trace ? "replay --trace" : "replay without --trace", &error) < 0)
         return error_report(&error);
-    auto_free char *purpose = text_format("--replaying=%s", path);
     if (!options->trace && !options->quiet && !text_equal(path, "-") &&
         dashboard_is_possible(options)) {
         struct playback *trial;
         if (playback_open(path, &trial, &error) < 0)
             return error_report(&error);
         playback_close(trial, &error);
-        return dashboard_open(invocation, purpose, NULL);
+        invocation->options.replaying = text_copy(path);
+        strings_free(&invocation->operands); /* it is no command */
+        return dashboard_open(invocation);
     }
     return options->trace ? print_recording(options, path)
                           : helper_replay(options, path, STDOUT_FILENO);

@@ -109,7 +109,7 @@ static void control_assistant(struct dashboard *dashboard, const struct call *ca
     else if (request[0] && !text_equal(request, "status"))
         SAY("usage: ai on|off|status, ai mode all|prefix");
     if (!dashboard->assistant.is_on)
-        assistant_drop(take_pointer(&dashboard->assistant.request));
+        child_drop(&dashboard->assistant.query.child);
     SAY("ai: %s, mode %s, model %s at %s", dashboard->assistant.is_on ? "on" : "off",
         dashboard->assistant.takes_all ? "all" : "prefix",
         policy->ai.model ? policy->ai.model : "(ai.model is not set)",
@@ -187,17 +187,35 @@ static void perform(struct dashboard *dashboard, const struct builtin *builtin, 
         wordfree(&split);
 }
 
+static void take_reply(struct dashboard *dashboard, struct query *query)
+{
+    const char *command = query->output.data;
+    if (query->child.status) {
+        SAY("ai: %s", command[0] ? command : "the request was ended");
+        return;
+    }
+    /* In the console too, since the prompt may be too short to show all of it. */
+    SAY("ai proposes: %s", command);
+    auto_free char *line = text_format("!%s", command);
+    if (dashboard->prompt.text.size) {
+        strings_add(&dashboard->prompt.earlier, line);
+        dashboard_notify(dashboard, "Up recalls the proposal");
+    } else {
+        editor_set(&dashboard->prompt, line);
+        dashboard_notify(dashboard, "Enter runs it in the sandbox; edit it, or Ctrl+C drops it");
+    }
+}
+
 static void ask_assistant(struct dashboard *dashboard, const char *text)
 {
-    struct error error;
-    assistant_drop(take_pointer(&dashboard->assistant.request));
+    const char *words[] = {"--", text};
     if (!dashboard->assistant.is_on)
         SAY("ai: the assistant is off; `ai on` turns it on");
     else if (!text[0])
         SAY("usage: ?what you want done");
-    else if (assistant_ask(dashboard->invocation.policy, text, &dashboard->assistant.request,
-                           &error) < 0)
-        SAY("ai: %s", error.message);
+    else
+        jobs_query(dashboard, &dashboard->assistant.query, "ask",
+                   &(struct strings){(char **)words, COUNT_OF(words)}, take_reply);
 }
 
 static bool is_for_assistant(const struct dashboard *dashboard, const char *line)
@@ -229,27 +247,7 @@ void builtins_take_line(struct dashboard *dashboard, const char *line)
     line += strspn(line, " \t");
     if (line[0])
         strings_add(&dashboard->waiting, line);
-    builtins_serve(dashboard, false);
-}
-
-static void take_reply(struct dashboard *dashboard)
-{
-    struct error error;
-    auto_free char *command = NULL;
-    if (assistant_take_reply(take_pointer(&dashboard->assistant.request), &command, &error) < 0) {
-        SAY("ai: %s", error.message);
-        return;
-    }
-    /* In the console too, since the prompt may be too short to show all of it. */
-    SAY("ai proposes: %s", command);
-    auto_free char *line = text_format("!%s", command);
-    if (dashboard->prompt.text.size) {
-        strings_add(&dashboard->prompt.earlier, line);
-        dashboard_notify(dashboard, "Up recalls the proposal");
-    } else {
-        editor_set(&dashboard->prompt, line);
-        dashboard_notify(dashboard, "Enter runs it in the sandbox; edit it, or Ctrl+C drops it");
-    }
+    builtins_serve(dashboard);
 }
 
 static bool is_busy(const struct dashboard *dashboard)
@@ -259,12 +257,9 @@ static bool is_busy(const struct dashboard *dashboard)
     return dashboard->order.child.pid || is_finishing || dashboard->is_leaving;
 }
 
-void builtins_serve(struct dashboard *dashboard, bool has_reply)
+void builtins_serve(struct dashboard *dashboard)
 {
     struct strings *waiting = &dashboard->waiting;
-    dashboard->needs_drawing |= has_reply;
-    if (has_reply && dashboard->assistant.request)
-        take_reply(dashboard);
     for (bool was_idle = !dashboard->job.pid;
          waiting->count && !is_busy(dashboard) && !(was_idle && dashboard->job.pid);) {
         auto_free char *line = waiting->items[0];

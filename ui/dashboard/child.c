@@ -1,63 +1,20 @@
 #include "ui/dashboard/child.h"
 
 #include <fcntl.h>
-#include <pty.h>
-#include <signal.h>
-#include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
-#include "base/sibling.h"
+#include "base/memory.h"
+#include "ui/dashboard/parent.h"
 
-static int open_ends(bool on_terminal, int ends[2])
+int child_start(struct child *child, const struct strings *words, int *viewer, struct error *error)
 {
-    struct termios modes;
-    if (!on_terminal)
-        return pipe2(ends, O_CLOEXEC);
-    if (openpty(&ends[0], &ends[1], NULL, NULL, NULL) < 0 || tcgetattr(ends[1], &modes) < 0)
-        return -1;
-    modes.c_iflag |= IUTF8;
-    return tcsetattr(ends[1], TCSANOW, &modes);
-}
-
-/* A run must not outlive us, but a commit had better finish. */
-static _Noreturn void become(const char *path, const struct strings *argv, bool on_terminal,
-                             int output, int viewer, char *const *variables)
-{
-    sigset_t none;
-    sigemptyset(&none);
-    int input = on_terminal ? output : open("/dev/null", O_RDONLY),
-        kept = fcntl(viewer, F_DUPFD, CHILD_VIEWER_FD + 1);
-    if (setsid() > 0 && (viewer < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0) &&
-        (!on_terminal || ioctl(output, TIOCSCTTY, 0) == 0) && dup2(input, STDIN_FILENO) >= 0 &&
-        dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
-        (viewer < 0 || dup2(kept, CHILD_VIEWER_FD) >= 0) &&
-        close_range(CHILD_VIEWER_FD + (viewer >= 0), ~0U, 0) == 0 &&
-        signal(SIGPIPE, SIG_DFL) != SIG_ERR && sigprocmask(SIG_SETMASK, &none, NULL) == 0)
-        execve(path, argv->items, variables);
-    _exit(STATUS_FAILED);
-}
-
-int child_start(struct child *child, const struct strings *argv, bool on_terminal, int viewer,
-                char *const *variables, struct error *error)
-{
-    auto_free char *path = NULL;
-    int ends[2];
-    if (sibling_find(argv->items[0], &path, error) < 0)
-        return -1;
-    if (open_ends(on_terminal, ends) < 0)
-        return error_errno(error, "cannot make a %s", on_terminal ? "terminal" : "pipe");
-    auto_close int ours = ends[0];
-    auto_close int theirs = ends[1];
-    if (on_terminal)
-        ioctl(ours, TIOCSWINSZ, &child->size);
-    pid_t pid = fork();
-    if (pid == 0)
-        become(path, argv, on_terminal, theirs, viewer, variables);
-    if (pid < 0)
-        return error_errno(error, "cannot start %s", argv->items[0]);
-    fcntl(ours, F_SETFL, O_NONBLOCK);
-    *child = (struct child){pid, take_fd(&ours), .size = child->size};
+    struct message started, viewed;
+    int size = (int)((unsigned)child->size.ws_row << REQUEST_COLUMN_BITS | child->size.ws_col);
+    if (parent_request(&started, words, size) < 0)
+        return error_set(error, "%s", started.text.message);
+    fcntl(started.fd, F_SETFL, O_NONBLOCK);
+    *child = (struct child){started.value, started.fd, .size = child->size};
+    if (viewer)
+        *viewer = parent_receive(&viewed) < 0 ? -1 : viewed.fd;
     return 0;
 }
 
@@ -69,6 +26,12 @@ void child_resize(struct child *child, int rows, int columns)
     ioctl(child->fd, TIOCSWINSZ, &child->size);
 }
 
+void child_signal(const struct child *child, int signal)
+{
+    auto_free char *pid = text_format("%d", child->pid), *number = text_format("%d", signal);
+    parent_ask(&(struct message){0}, "signal", pid, number);
+}
+
 struct bytes child_read(struct child *child)
 {
     static char output[16 << 10];
@@ -78,13 +41,26 @@ struct bytes child_read(struct child *child)
     return (struct bytes){output, size < 0 ? 0 : size};
 }
 
-bool child_is_done(struct child *child)
+static void finish(struct child *child, const char *request)
 {
-    int status;
-    if (!child->pid || !child->is_drained || waitpid(child->pid, &status, WNOHANG) != child->pid)
-        return false;
-    child->status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL_BASE + WTERMSIG(status);
+    struct message reply;
+    auto_free char *pid = text_format("%d", child->pid);
+    child->status = parent_ask(&reply, request, pid, NULL) < 0 ? STATUS_FAILED : reply.value;
     child->pid = 0;
     close_fd(&child->fd);
+}
+
+/* It holds its output open until it exits, so the wait is over at once. */
+bool child_is_done(struct child *child)
+{
+    if (!child->pid || !child->is_drained)
+        return false;
+    finish(child, "wait");
     return true;
+}
+
+void child_drop(struct child *child)
+{
+    if (child->pid)
+        finish(child, "drop");
 }

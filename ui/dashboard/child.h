@@ -1,5 +1,5 @@
-/* The dashboard does nothing to a workspace itself. It runs shadow-os: on a terminal for a program,
- * and on a pipe for the rest. */
+/* A process that shadow-os has started for the dashboard: on a terminal for a program, and on a
+ * pipe for the rest. */
 #pragma once
 
 #include <sys/ioctl.h>
@@ -7,10 +7,6 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-
-enum {
-    CHILD_VIEWER_FD = 3
-};
 
 struct child {
     pid_t pid; /* 0 if there is none */
@@ -20,11 +16,10 @@ struct child {
     struct winsize size;
 };
 
-#define CHILD_NONE ((struct child){.fd = -1})
-
-/* It gets a session of its own, and `viewer`, unless that is -1, as CHILD_VIEWER_FD. */
-int child_start(struct child *child, const struct strings *argv, bool on_terminal, int viewer,
-                char *const *variables, struct error *error);
+/* `words` is a request. One for a terminal also gives a channel to its analyzer; for the others,
+ * `viewer` is NULL. */
+int child_start(struct child *child, const struct strings *words, int *viewer, struct error *error);
+void child_signal(const struct child *child, int signal);
 void child_resize(struct child *child, int rows, int columns);
 
 /* What it has written, if anything. That stays valid until the next call. */
@@ -33,6 +28,9 @@ struct bytes child_read(struct child *child);
 /* Whether it has just been found to be over, with all of its output read. Its status is a shell's.
  */
 bool child_is_done(struct child *child);
+
+/* Kills it, if there is one. */
+void child_drop(struct child *child);
 
 static inline int child_descriptor(const struct child *child)
 {

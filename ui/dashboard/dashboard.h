@@ -1,7 +1,6 @@
 /* The dashboard's state, and what its parts offer one another. */
 #pragma once
 
-#include "ui/assistant/assistant.h"
 #include "ui/dashboard/child.h"
 #include "ui/dashboard/console.h"
 #include "ui/dashboard/editor.h"
@@ -51,7 +50,7 @@ struct key_press {
 
 struct dashboard {
     struct invocation invocation;
-    char *workspace;
+    const char *workspace;  /* NULL in a replay */
     char *directory;        /* where the next line runs, inside; NULL for where we are */
     struct strings allowed; /* hosts, for this session */
     char *last_snapshot;
@@ -64,7 +63,7 @@ struct dashboard {
     struct child job;
     enum job_kind job_kind;
     int64_t job_began;
-    bool has_run, has_committed, is_first_job;
+    bool has_run, is_first_job;
     struct query order, listing; /* what the user asked for, and what a view needs */
     struct strings waiting;      /* lines that wait for the one before to finish */
     struct {
@@ -88,15 +87,14 @@ struct dashboard {
         uint64_t bottom, chosen;
         char *search;
     } calls;
-    int64_t
-        changes_due; /* when the list of changes has to be read again; INT64_MAX if it need not */
+    int64_t changes_due; /* when the list of changes has to be read again, or INT64_MAX */
     struct {
         bool is_playing;
         int64_t position, since;
     } replay;
     struct {
         bool is_on, takes_all;
-        struct request *request;
+        struct query query;
     } assistant;
 
     bool needs_drawing, is_leaving;

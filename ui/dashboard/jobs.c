@@ -1,13 +1,13 @@
 #include "ui/dashboard/jobs.h"
 
+#include <fcntl.h>
 #include <signal.h>
-#include <sys/wait.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "shm/control.h"
-#include "workspace/workspace.h"
 
 #define CONSOLE_TIME (10 * MILLISECOND) /* for a flood of output, between two looks at the keys */
 
@@ -17,52 +17,19 @@ enum {
 
 static void add_all(struct strings *list, const struct strings *more)
 {
-    for (size_t i = 0; more && i < more->count; i++)
+    for (size_t i = 0; i < more->count; i++)
         strings_add(list, more->items[i]);
 }
 
-/* The session sees to these itself. */
-static void hand_on(const struct dashboard *dashboard, enum scope scope, struct strings *argv)
-{
-    auto_strings struct strings all = {0};
-    options_hand_on(&dashboard->invocation.options, scope, &all);
-    for (size_t i = 0; i < all.count; i++) {
-        auto_free char *name = must(strndup(all.items[i], strcspn(all.items[i], "=")));
-        bool is_output = text_has_word("--record --report --pcap --timeout", name);
-        bool has_command = dashboard->invocation.operands.count;
-        if (!text_has_word("--workspace --rm --replay", name) &&
-            !(is_output && has_command && !dashboard->is_first_job))
-            strings_add(argv, all.items[i]);
-    }
-}
-
-static void start_job(struct dashboard *dashboard, enum job_kind kind, struct strings *argv,
-                      const struct strings *operands)
+static void start_job(struct dashboard *dashboard, enum job_kind kind, const struct strings *words)
 {
     struct error error;
-    int ends[2] = {-1, -1};
-    auto_strings struct strings variables = {0};
-    for (char **variable = environ; *variable; variable++)
-        if (!text_starts_with(*variable, "TERM=") && !text_starts_with(*variable, "LINES=") &&
-            !text_starts_with(*variable, "COLUMNS=") &&
-            !(dashboard->directory && text_starts_with(*variable, "PWD=")))
-            strings_add(&variables, *variable);
-    strings_add(&variables, "TERM=xterm-256color");
-    if (dashboard->directory)
-        strings_take(&variables, text_format("PWD=%s", dashboard->directory));
-    strings_take(argv, text_format("--viewer-fd=%d", CHILD_VIEWER_FD));
-    strings_add(argv, "--");
-    add_all(argv, operands);
-    int result = channel_open(ends) < 0
-                     ? error_errno(&error, "cannot make a socket")
-                     : child_start(&dashboard->job, argv, true, ends[1], variables.items, &error);
-    close_fd(&ends[1]);
-    if (result < 0) {
-        close_fd(&ends[0]);
+    int viewer;
+    if (child_start(&dashboard->job, words, &viewer, &error) < 0) {
         console_say(&dashboard->console, "shadow-os: %s", error.message);
         return;
     }
-    feed_connect(&dashboard->feed, ends[0]);
+    feed_connect(&dashboard->feed, viewer);
     dashboard->job_kind = kind;
     dashboard->job_began = clock_now();
     dashboard->program_has_focus = kind == JOB_RUN;
@@ -70,19 +37,16 @@ static void start_job(struct dashboard *dashboard, enum job_kind kind, struct st
 
 void jobs_run(struct dashboard *dashboard, const char *subcommand, const struct strings *command)
 {
-    auto_strings struct strings argv = {0};
-    strings_add(&argv, "shadow-os");
-    strings_add(&argv, subcommand);
-    strings_add(&argv, "--headless");
-    strings_take(&argv, text_format("--workspace=%s", dashboard->workspace));
-    strings_add(&argv, dashboard->is_first_job ? "--keep" : "--at-prompt");
-    hand_on(dashboard, text_equal(subcommand, "run") ? SCOPE_RUN : SCOPE_TEST, &argv);
+    auto_strings struct strings words = {0};
+    strings_add(&words, subcommand);
     if (dashboard->directory)
-        strings_take(&argv, text_format("--directory=%s", dashboard->directory));
+        strings_take(&words, text_format("--directory=%s", dashboard->directory));
     for (size_t i = 0; i < dashboard->allowed.count; i++)
-        strings_take(&argv, text_format("--allow-host=%s", dashboard->allowed.items[i]));
+        strings_take(&words, text_format("--allow-host=%s", dashboard->allowed.items[i]));
+    strings_add(&words, "--");
+    add_all(&words, command);
     dashboard->has_run = true;
-    start_job(dashboard, JOB_RUN, &argv, command);
+    start_job(dashboard, JOB_RUN, &words);
 }
 
 void jobs_run_line(struct dashboard *dashboard, const char *subcommand, const char *line)
@@ -97,56 +61,46 @@ void jobs_run_line(struct dashboard *dashboard, const char *subcommand, const ch
 
 void jobs_monitor(struct dashboard *dashboard, const char *pid)
 {
-    auto_strings struct strings argv = {0}, operands = {0};
-    strings_add(&argv, "shadow-os");
-    strings_add(&argv, "attach");
-    strings_add(&argv, "--output=/dev/null");
-    strings_add(&operands, pid);
-    hand_on(dashboard, SCOPE_VALIDATE_CONFIG, &argv);
-    start_job(dashboard, JOB_MONITOR, &argv, &operands);
+    const char *words[] = {"monitor", "--", pid};
+    start_job(dashboard, JOB_MONITOR, &(struct strings){(char **)words, COUNT_OF(words)});
 }
 
-void jobs_replay(struct dashboard *dashboard, const char *path)
+void jobs_replay(struct dashboard *dashboard)
 {
-    auto_strings struct strings argv = {0};
-    strings_add(&argv, "shadow-analyzer");
-    strings_take(&argv, text_format("--replay=%s", path));
-    hand_on(dashboard,
-            dashboard->invocation.options.replaying ? SCOPE_REPLAY : SCOPE_VALIDATE_CONFIG, &argv);
-    start_job(dashboard, JOB_REPLAY, &argv, NULL);
+    const char *words[] = {"replay"};
+    start_job(dashboard, JOB_REPLAY, &(struct strings){(char **)words, COUNT_OF(words)});
     dashboard->replay.position = -1;
 }
 
 bool jobs_have_workspace(const struct dashboard *dashboard)
 {
-    auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
-    return dashboard->workspace && workspace_open(&workspace, &dashboard->invocation.store,
-                                                  dashboard->workspace, &(struct error){0}) == 0;
+    auto_free char *path = dashboard->workspace ? path_join(dashboard->invocation.store.workspaces,
+                                                            dashboard->workspace)
+                                                : NULL;
+    return path && file_exists(AT_FDCWD, path);
 }
 
-void jobs_query(struct dashboard *dashboard, struct query *query, const char *subcommand,
+static void tell(struct dashboard *dashboard, const char *line)
+{
+    console_say(&dashboard->console, "%s", line);
+    if (!dashboard_shows_console(dashboard))
+        dashboard_notify(dashboard, "%s", line);
+}
+
+void jobs_query(struct dashboard *dashboard, struct query *query, const char *request,
                 const struct strings *arguments,
                 void (*finish)(struct dashboard *dashboard, struct query *query))
 {
     struct error error;
-    auto_strings struct strings argv = {0};
-    if (query->child.pid && kill(-query->child.pid, SIGKILL) == 0)
-        waitpid(query->child.pid, NULL, 0);
-    close_fd(&query->child.fd);
-    query->child.pid = 0;
-    strings_add(&argv, "shadow-os");
-    strings_add(&argv, subcommand);
-    if (!text_equal(subcommand, "undo"))
-        strings_take(&argv, text_format("--workspace=%s", dashboard->workspace));
-    hand_on(dashboard, SCOPE_VALIDATE_CONFIG, &argv);
-    add_all(&argv, arguments);
-
+    auto_strings struct strings words = {0};
+    child_drop(&query->child);
+    strings_add(&words, request);
+    add_all(&words, arguments);
     buffer_free(&query->output);
     buffer_add(&query->output, bytes_of(""));
     query->finish = finish;
-    dashboard->has_committed |= text_equal(subcommand, "commit");
-    if (child_start(&query->child, &argv, false, -1, environ, &error) < 0)
-        dashboard_notify(dashboard, "%s", error.message);
+    if (child_start(&query->child, &words, NULL, &error) < 0)
+        tell(dashboard, error.message);
 }
 
 void jobs_show_output(struct dashboard *dashboard, struct query *query)
@@ -159,9 +113,7 @@ void jobs_show_output(struct dashboard *dashboard, struct query *query)
         for (char *tab = line; (tab = strchr(tab, '\t'));)
             *tab = ' ';
         if (count <= CONSOLE_LINES_KEPT)
-            console_say(&dashboard->console, "%s", line);
-        if (!dashboard_shows_console(dashboard))
-            dashboard_notify(dashboard, "%s", line);
+            tell(dashboard, line);
     }
     dashboard->changes_due = 0;
 }
@@ -215,6 +167,7 @@ void jobs_serve(struct dashboard *dashboard)
         finish_job(dashboard);
     serve_query(dashboard, &dashboard->order);
     serve_query(dashboard, &dashboard->listing);
+    serve_query(dashboard, &dashboard->assistant.query);
 }
 
 void jobs_end(struct dashboard *dashboard)
@@ -222,7 +175,7 @@ void jobs_end(struct dashboard *dashboard)
     if (dashboard->job.pid && dashboard->job_kind == JOB_RUN)
         feed_send(&dashboard->feed, CONTROL_END, 0, "");
     else if (dashboard->job.pid && dashboard->job_kind == JOB_MONITOR)
-        kill(dashboard->job.pid, SIGTERM);
+        child_signal(&dashboard->job, SIGTERM);
     else
         feed_disconnect(&dashboard->feed);
 }

@@ -7,10 +7,10 @@
 void jobs_run(struct dashboard *dashboard, const char *subcommand, const struct strings *command);
 void jobs_run_line(struct dashboard *dashboard, const char *subcommand, const char *line);
 void jobs_monitor(struct dashboard *dashboard, const char *pid);
-void jobs_replay(struct dashboard *dashboard, const char *path);
+void jobs_replay(struct dashboard *dashboard);
 
-/* Runs a subcommand on the session's workspace. A query that is going is dropped. */
-void jobs_query(struct dashboard *dashboard, struct query *query, const char *subcommand,
+/* Starts a request whose output is wanted as a whole. A query that is going is dropped. */
+void jobs_query(struct dashboard *dashboard, struct query *query, const char *request,
                 const struct strings *arguments,
                 void (*finish)(struct dashboard *dashboard, struct query *query));
 

@@ -153,7 +153,7 @@ static void take_prompt_key(struct dashboard *dashboard, struct key_press press)
     } else if (is_key(press, '\t')) {
         complete_word(dashboard);
     } else if (is_key(press, ESCAPE) || is_key(press, CTRL('C'))) {
-        assistant_drop(take_pointer(&dashboard->assistant.request));
+        child_drop(&dashboard->assistant.query.child);
         editor_set(&dashboard->prompt, "");
         if (is_empty && press.key != ESCAPE && dashboard_has_program(dashboard))
             console_type(&dashboard->console, press.key, false);

@@ -1,22 +1,27 @@
 /* shadow-ui: the dashboard. One loop waits for keys, output and records, and draws when there is
  * something new. */
 #include <curses.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <poll.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <termios.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/signals.h"
+#include "ui/assistant/assistant.h"
 #include "ui/dashboard/builtins.h"
+#include "ui/dashboard/confine.h"
 #include "ui/dashboard/jobs.h"
 #include "ui/dashboard/keys.h"
 #include "ui/dashboard/screen.h"
 #include "ui/dashboard/seek.h"
 #include "ui/dashboard/session.h"
 #include "ui/dashboard/views.h"
+#include "ui/requests.h"
 
 #define LEAVING_TIME (10 * SECOND)    /* for a run to end and settle its workspace */
 #define ECHO_TIME (200 * MILLISECOND) /* after a key, what the program writes is drawn at once */
@@ -24,6 +29,7 @@
 enum source {
     SOURCE_KEYS,
     SOURCE_SIGNALS,
+    SOURCE_PARENT,
     SOURCE_JOB,
     SOURCE_FEED,
     SOURCE_ORDER,
@@ -53,22 +59,38 @@ static int take_screen(const struct dashboard *dashboard, struct error *error)
     return 0;
 }
 
+static void take_size(struct dashboard *dashboard)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) < 0)
+        return;
+    resizeterm(MAX(size.ws_row, 1), MAX(size.ws_col, 1));
+    screen_fit_console(dashboard);
+    dashboard->needs_drawing = true;
+}
+
+/* While we were stopped, a shell may have had the terminal. */
+static void take_screen_back(struct dashboard *dashboard)
+{
+    reset_prog_mode();
+    clearok(curscr, true);
+    take_size(dashboard);
+}
+
 /* A signal for shadow-os is for the program, as it is without a dashboard; and some end the
  * session. */
 static void take_signals(struct dashboard *dashboard, int signals)
 {
-    struct winsize size;
     for (struct signalfd_siginfo info; read(signals, &info, sizeof info) == sizeof info;) {
         int signal = (int)info.ssi_signo;
-        if (signal == SIGWINCH && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) {
-            resizeterm(MAX(size.ws_row, 1), MAX(size.ws_col, 1));
-            screen_fit_console(dashboard);
-            dashboard->needs_drawing = true;
-        }
+        if (signal == SIGWINCH)
+            take_size(dashboard);
+        if (signal == SIGCONT)
+            take_screen_back(dashboard);
         bool ends = signal == SIGTERM || signal == SIGINT || signal == SIGQUIT || signal == SIGHUP;
         if (dashboard_has_program(dashboard) &&
             (signal == SIGUSR1 || signal == SIGUSR2 || signal == SIGALRM))
-            kill(dashboard->job.pid, signal);
+            child_signal(&dashboard->job, signal);
         dashboard->is_leaving |= ends;
     }
 }
@@ -78,17 +100,19 @@ static void await_news(struct dashboard *dashboard, int signals, int64_t due,
 {
     const int descriptors[SOURCE_LIMIT] = {dashboard->is_leaving ? -1 : STDIN_FILENO,
                                            signals,
+                                           dashboard->is_leaving ? -1 : REQUESTS_FD,
                                            child_descriptor(&dashboard->job),
                                            dashboard->feed.channel,
                                            child_descriptor(&dashboard->order.child),
                                            child_descriptor(&dashboard->listing.child),
-                                           assistant_descriptor(dashboard->assistant.request)};
+                                           child_descriptor(&dashboard->assistant.query.child)};
     for (int i = 0; i < SOURCE_LIMIT; i++)
         sources[i] = (struct pollfd){descriptors[i], POLLIN};
     sources[SOURCE_JOB].events |= dashboard->console.typed.size ? POLLOUT : 0;
     struct timespec left = clock_to_timespec(MAX(due - clock_now(), 0));
     ppoll(sources, SOURCE_LIMIT, due == INT64_MAX ? NULL : &left, NULL);
-    dashboard->is_leaving |= (sources[SOURCE_KEYS].revents & (POLLHUP | POLLERR)) != 0;
+    dashboard->is_leaving |=
+        (sources[SOURCE_KEYS].revents & (POLLHUP | POLLERR)) || sources[SOURCE_PARENT].revents;
 }
 
 static void run_loop(struct dashboard *dashboard, int signals)
@@ -101,7 +125,7 @@ static void run_loop(struct dashboard *dashboard, int signals)
         feed_read(feed);
         jobs_serve(dashboard);
         session_serve(dashboard);
-        builtins_serve(dashboard, sources[SOURCE_ASSISTANT].revents);
+        builtins_serve(dashboard);
         int64_t due = keys_serve(dashboard), now = clock_now();
         seek_serve(dashboard);
         files_refresh(dashboard);
@@ -117,6 +141,7 @@ static void run_loop(struct dashboard *dashboard, int signals)
                        now - drawn_at > interval / 8;
         if (dashboard->needs_drawing ||
             (feed->has_changed && (is_echo || now - drawn_at >= interval))) {
+            tcdrain(STDOUT_FILENO); /* in the background, this stops us */
             screen_draw(dashboard);
             drawn_at = now;
         }
@@ -132,7 +157,7 @@ static int open_dashboard(struct dashboard *dashboard, char **words, struct erro
     struct invocation *invocation = &dashboard->invocation;
     if (options_parse(&invocation->options, &words, error) < 0)
         return -1;
-    if (!invocation->options.ended || !isatty(STDIN_FILENO))
+    if (!invocation->options.ended || !isatty(STDIN_FILENO) || fcntl(REQUESTS_FD, F_GETFD) < 0)
         return error_set(error, "shadow-ui is started by shadow-os; see `shadow-os --help`");
     while (*words)
         strings_add(&invocation->operands, *words++);
@@ -141,7 +166,12 @@ static int open_dashboard(struct dashboard *dashboard, char **words, struct erro
     dashboard->theme = invocation->policy->ui.theme;
     dashboard->assistant.is_on = invocation->policy->ai.is_enabled;
     history_open(&dashboard->feed.history, invocation->policy->ui.history);
-    return session_prepare(dashboard, error) < 0 ? -1 : take_screen(dashboard, error);
+    if (session_prepare(dashboard, error) < 0 || take_screen(dashboard, error) < 0)
+        return -1;
+    int result = confine_dashboard(error);
+    if (result < 0)
+        endwin();
+    return result;
 }
 
 int main(int argc, char **argv)
@@ -150,15 +180,16 @@ int main(int argc, char **argv)
                                          .job.fd = -1,
                                          .order.child.fd = -1,
                                          .listing.child.fd = -1,
+                                         .assistant.query.child.fd = -1,
                                          .needs_drawing = true};
     struct error error;
     sigset_t heeded;
+    if (argc > 1 && text_equal(argv[1], "ask"))
+        return assistant_main(argv + 2);
     signals_for_program(&heeded);
-    sigaddset(&heeded, SIGCHLD);
     sigprocmask(SIG_BLOCK, &heeded, NULL);
     signal(SIGPIPE, SIG_IGN);
-    prctl(PR_SET_PDEATHSIG, SIGHUP, 0, 0, 0);
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGCONT, 0, 0, 0); /* to see that it has gone, even if we are stopped */
     int signals = signalfd(-1, &heeded, SFD_CLOEXEC | SFD_NONBLOCK);
     if (open_dashboard(&dashboard, argv + (argc > 0), &error) < 0)
         return error_report(&error);

@@ -84,7 +84,7 @@ static char *describe_keys(const struct dashboard *dashboard)
                                         dashboard->replay.is_playing ? "playing" : "paused",
                                         (double)feed->time / SECOND, (double)feed->length / SECOND,
                                         dashboard->replay.is_playing ? "pause" : "play"));
-    if (dashboard->assistant.request)
+    if (dashboard->assistant.query.child.pid)
         strings_add(&keys, "asking the assistant...  Esc drop");
     for (const struct binding *binding = views[dashboard->view].bindings;
          !dashboard->page && binding && binding->key; binding++)

@@ -1,14 +1,11 @@
 #include "ui/dashboard/session.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "policy/keys.h"
 #include "ui/dashboard/jobs.h"
-#include "workspace/change_file.h"
-#include "workspace/snapshot.h"
+#include "workspace/workspace.h"
 
 static int join_run(struct dashboard *dashboard, struct error *error)
 {
@@ -45,18 +42,9 @@ static void describe_policy(struct dashboard *dashboard)
 int session_prepare(struct dashboard *dashboard, struct error *error)
 {
     const struct options *options = &dashboard->invocation.options;
-    const struct strings *command = &dashboard->invocation.operands;
-    const char *given = options->watching ? options->watching : options->workspace;
     describe_policy(dashboard);
-    dashboard->is_first_job = command->count;
-    if (options->replaying)
-        return 0;
-    dashboard->workspace = given
-                               ? text_copy(given)
-                               : workspace_new_name(&dashboard->invocation.store,
-                                                    command->count ? command->items[0] : "session");
-    if (workspace_check_name(dashboard->workspace, error) < 0)
-        return -1;
+    dashboard->is_first_job = dashboard->invocation.operands.count;
+    dashboard->workspace = options->workspace;
     return options->watching ? join_run(dashboard, error) : 0;
 }
 
@@ -64,9 +52,8 @@ void session_serve(struct dashboard *dashboard)
 {
     static bool has_replayed;
     const struct options *options = &dashboard->invocation.options;
-    const char *recording = options->replaying ? options->replaying : options->replay;
-    if (recording && !has_replayed)
-        jobs_replay(dashboard, recording);
+    if ((options->replaying || options->replay) && !has_replayed)
+        jobs_replay(dashboard);
     has_replayed = true;
     /* As history, it is wanted only as it ended. */
     if (options->replay && dashboard->job.pid && dashboard->job_kind == JOB_REPLAY &&
@@ -77,37 +64,9 @@ void session_serve(struct dashboard *dashboard)
         jobs_run(dashboard, "run", &dashboard->invocation.operands);
 }
 
-static void ignore_output(struct dashboard *dashboard, struct query *query)
+void session_finish(const struct dashboard *dashboard)
 {
-    (void)dashboard;
-    (void)query;
-}
-
-void session_finish(struct dashboard *dashboard)
-{
-    const struct options *options = &dashboard->invocation.options;
-    auto_workspace struct workspace workspace = WORKSPACE_CLOSED;
-    auto_changes struct changes changes = {0};
-    auto_strings struct strings snapshots = {0};
-    if (dashboard->invocation.operands.count || (options->replaying && dashboard->status))
+    const struct invocation *invocation = &dashboard->invocation;
+    if (invocation->operands.count || (invocation->options.replaying && dashboard->status))
         console_print(&dashboard->console, stdout);
-    fflush(stdout);
-    if (!dashboard->has_run || workspace_open(&workspace, &dashboard->invocation.store,
-                                              dashboard->workspace, &(struct error){0}) < 0)
-        return;
-    snapshot_list(&workspace, &snapshots);
-    bool is_known = change_file_read(workspace.directory, WORKSPACE_LEDGER, &changes) == 0;
-    auto_free char *tally = changes_tally(&changes);
-    if (!options->remove && (!is_known || changes_count_shown(&changes) || snapshots.count)) {
-        if (!options->quiet)
-            say("workspace %s is kept (%s); next: shadow-os diff, shadow-os commit%s or "
-                "shadow-os discard",
-                workspace.name, tally, workspace.manifest.is_dangerous ? " --force" : "");
-        return;
-    }
-    /* After a commit it stays the latest, so that a second `commit` cannot reach an older one. */
-    if (options->remove || !dashboard->has_committed)
-        jobs_query(dashboard, &dashboard->order, "discard", NULL, ignore_output);
-    for (; dashboard->order.child.pid; jobs_serve(dashboard))
-        poll(&(struct pollfd){child_descriptor(&dashboard->order.child), POLLIN}, 1, 5);
 }

@@ -1,8 +1,11 @@
 /* shadow-diff: the unified form of `shadow-os diff`. It is a program of its own so that a run does
  * not pay for loading libgit2. */
 #include <git2.h>
+#include <linux/capability.h>
 #include <signal.h>
 
+#include "base/confine.h"
+#include "base/landlock.h"
 #include "base/memory.h"
 #include "ui/chosen.h"
 #include "ui/diff/patch.h"
@@ -58,6 +61,18 @@ static FILE *open_pager(void)
     return stream ? stream : stdout;
 }
 
+/* libgit2 reads the program's files. The pager has been started by now. */
+static int confine(struct error *error)
+{
+    static const char needed_calls[] = "lseek openat openat2 pread64 readlinkat wait4";
+    if (confine_privileges(1 << CAP_DAC_OVERRIDE | 1 << CAP_DAC_READ_SEARCH, error) < 0)
+        return -1;
+    struct ruleset ruleset = landlock_begin(ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
+    int result = ruleset.fd < 0 ? 0 : landlock_enforce(&ruleset);
+    return result < 0 ? error_code(error, result, "cannot give up access to files")
+                      : confine_calls(needed_calls, error);
+}
+
 static int print_all(const struct invocation *invocation, const struct workspace *workspace,
                      const struct changes *changes)
 {
@@ -76,7 +91,10 @@ static int print_all(const struct invocation *invocation, const struct workspace
         workspace,
         changes,
     };
-    for (size_t i = 0; i < outline.count && !ferror(stream); i++)
+    struct error error;
+    bool is_confined = confine(&error) == 0;
+    printer.status = is_confined ? 0 : error_report(&error);
+    for (size_t i = 0; is_confined && i < outline.count && !ferror(stream); i++)
         print_row(&printer, &outline.items[i]);
     cursor_close(&printer.patcher.stored);
     cursor_close(&printer.patcher.host);
