@@ -177,6 +177,9 @@ END
     enter 'discard other' 'discarded'
     assert_pending 'modified file' 'created third'
     enter 'commit $HOME' 'takes plain words'
+    enter 'commit *' 'takes plain words'
+    enter "discard '\$a' \\[b]" 'no change at \$a$'
+    enter 'discard --all' 'takes no --all'
     enter 'restore empty' 'restored'
     assert_pending
 

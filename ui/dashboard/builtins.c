@@ -170,19 +170,35 @@ static const struct builtin *find_builtin(const char *line)
 
 /* Our variables hold secrets, and a wildcard has to be matched inside, so neither is expanded here.
  */
+static bool needs_expanding(const char *text)
+{
+    char quote = '\0';
+    for (const char *at = text; *at; at++) {
+        if (*at == '\\' && quote != '\'' && at[1])
+            at++;
+        else if (*at == quote)
+            quote = '\0';
+        else if (!quote && strchr("'\"", *at))
+            quote = *at;
+        else if (quote != '\'' && strchr(quote ? "$`" : "$`*?[", *at))
+            return true;
+    }
+    return false;
+}
+
 static void perform(struct dashboard *dashboard, const struct builtin *builtin, const char *line)
 {
     wordexp_t split;
     struct call call = {builtin->name, line + strlen(builtin->name)};
     call.rest += strspn(call.rest, " \t");
-    call.is_plain = !strpbrk(call.rest, builtin->runs_program ? "$`*?[" : "$`") &&
-                    wordexp(call.rest, &split, WRDE_NOCMD) == 0;
+    call.is_plain = !needs_expanding(call.rest) && wordexp(call.rest, &split, WRDE_NOCMD) == 0;
     call.words =
         call.is_plain ? (struct strings){split.we_wordv, split.we_wordc} : (struct strings){0};
     if (call.is_plain || builtin->runs_program)
         builtin->perform(dashboard, &call);
     else
-        SAY("%s takes plain words; !%s goes to the shell", builtin->name, line);
+        SAY("%s takes plain words, with no variable or wildcard; !%s goes to the shell",
+            builtin->name, line);
     if (call.is_plain)
         wordfree(&split);
 }
