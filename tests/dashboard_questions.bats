@@ -40,6 +40,39 @@ gives() {
     assert_pending 'created '{once,always,unasked,next}
 }
 
+# Whether the dashboard's terminal holds a key that has not been read.
+has_unread_key() {
+    python3 -ISc 'import os, select, sys
+sys.exit(not select.select([os.open(sys.argv[1], os.O_RDONLY | os.O_NOCTTY)], [], [], 0)[0])' \
+        "$(terminal display -p '#{pane_tty}')"
+}
+
+# The dashboard is stopped, so it finds the question and the key together, however slow the host is.
+@test "a key that was typed before a question could be read allows nothing" {
+    given security.on_violation '"ask"' security.blocked_syscalls '["mkdir"]'
+    open_screen
+    start --config "$POLICY" "${MAKER[@]}"
+    open_dashboard watch --config "$POLICY"
+    await_screen 'Console: sh'
+    dashboard=$(pid_of shadow-ui)
+    kill -STOP "$dashboard"
+    wait_for is_stopped "$dashboard"
+    press -l 21
+    wait_for has_unread_key
+    # A second dashboard shows when the question has been sent.
+    terminal new-window shadow-os watch
+    await_screen 'Console: sh'
+    send early
+    await_screen 'wants to call mkdir'
+    terminal last-window
+    kill -CONT "$dashboard"
+    await_screen '1 allow once'
+    press 3
+    await_output 'early gave 1'
+    assert_json "$POLICY" .security.blocked_syscalls '["mkdir"]'
+    finish 0
+}
+
 @test "a host is denied, allowed once, or allowed always" {
     given security.on_violation '"ask"'
     open_dashboard --config "$POLICY" "${FETCHER[@]}"

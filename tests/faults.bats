@@ -109,6 +109,84 @@ strike_at_random() {
     assert_workspace_kept
 }
 
+# A program that makes many calls and much output once its gate is opened.
+open_gated() {
+    put_script "$SCRATCH/gated" '#!/bin/sh
+        echo ready
+        until [ -e "$1/open" ]; do sleep 0.02; done
+        call_storm 50 2 1; seq 500; : >"$1/passed"; echo over; exec cat'
+    mkdir -p "$SCRATCH/gate"
+    rm -f "$SCRATCH"/gate/*
+    open_dashboard -w kept --share "$SCRATCH/gate" "$SCRATCH/gated" "$SCRATCH/gate"
+    await_screen '^ready$'
+}
+
+stop() {
+    kill -STOP "$1"
+    wait_for is_stopped "$1"
+}
+
+@test "a stopped dashboard, or a stopped shadow-os above it, holds no run back, and goes on" {
+    for victim in shadow-ui shadow-os; do
+        echo "$victim"
+        open_gated
+        stop "$(pid_of "$victim")"
+        touch "$SCRATCH/gate/open"
+        wait_for test -e "$SCRATCH/gate/passed"
+        kill -CONT "$(pid_of "$victim")"
+        await_screen '^over$'
+        press C-d
+        await_idle
+        leave 0
+    done
+    assert_workspace_kept
+}
+
+@test "a stopped dashboard ends with its run when it or shadow-os is ended" {
+    for way in 'KILL shadow-ui 125' 'TERM shadow-os 1[0-9][0-9]' 'KILL shadow-os 137'; do
+        echo "$way"
+        read -r signal victim status <<<"$way"
+        launch "(shadow-os -w kept sh -c 'echo ready; exec cat'; status=\$?
+            while pgrep --runstates D,R,S,T --exact shadow-ui >/dev/null; do sleep 0.02; done
+            exit \$status)"
+        await_screen '^ready$'
+        stop "$(pid_of shadow-ui)"
+        kill "-$signal" "$(pid_of "$victim")"
+        await_leaving "$status"
+        wait_for is_gone 'shadow-.*'
+    done
+    assert_workspace_kept
+}
+
+@test "a dashboard that the shell has seen stop comes back with fg" {
+    open_screen
+    type_line 'shadow-os -w kept'
+    await_idle
+    stop "$(pid_of shadow-os)"
+    await_screen Stopped
+    type_line fg
+    await_no Stopped
+    await_idle
+    enter 'cat earlier' '^precious$'
+    press C-q
+    await_status 0
+    assert_terminal_restored
+}
+
+@test "a run that is killed under a dashboard loses no change, and the prompt goes on" {
+    open_dashboard -w fresh
+    enter 'echo nothing' '^nothing$'
+    for name in first second; do
+        begin "echo made >$name; echo ready; exec cat" '^ready$'
+        kill -KILL "$(pgrep --newest --exact shadow-os)"
+        wait_for follows "echo made >$name; echo ready; exec cat" 'exit status 137'
+        await_idle
+    done
+    leave 0
+    assert_left 'workspace fresh is kept'
+    assert_pending -w fresh 'created first' 'created second'
+}
+
 @test "a headless run gives the terminal its modes back, whichever process is killed" {
     modes() { stty -g -F "$(terminal display -p '#{pane_tty}')"; }
     has_old_modes() { [[ $(modes) == "$(<"$SCRATCH/before")" ]]; }

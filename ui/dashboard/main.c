@@ -121,6 +121,7 @@ static void run_loop(struct dashboard *dashboard, int signals)
             typed_at = 0, leave_by = INT64_MAX;
     struct pollfd sources[SOURCE_LIMIT] = {0};
     for (struct feed *feed = &dashboard->feed;;) {
+        tcdrain(STDOUT_FILENO); /* in the background, this stops us before we read or draw */
         take_signals(dashboard, signals);
         feed_read(feed);
         jobs_serve(dashboard);
@@ -141,7 +142,6 @@ static void run_loop(struct dashboard *dashboard, int signals)
                        now - drawn_at > interval / 8;
         if (dashboard->needs_drawing ||
             (feed->has_changed && (is_echo || now - drawn_at >= interval))) {
-            tcdrain(STDOUT_FILENO); /* in the background, this stops us */
             screen_draw(dashboard);
             drawn_at = now;
         }
