@@ -1,8 +1,10 @@
 #include "base/path.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <pwd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 
 bool path_is_within(const char *path, const char *directory)
@@ -25,6 +27,13 @@ bool path_holds_any(const char *directory, const struct strings *paths)
         if (path_is_within(paths->items[i], directory))
             return true;
     return false;
+}
+
+const char *path_strip_root(const char *path, const char *root)
+{
+    if (!root[1] || !path_is_within(path, root))
+        return path;
+    return text_equal(path, root) ? "/" : path + strlen(root);
 }
 
 int path_compare(const char *a, const char *b)
@@ -135,18 +144,51 @@ void locator_free(struct locator *locator)
     free(locator->real_parent);
 }
 
+static char *quote_start(const char *pattern, size_t length)
+{
+    char *quoted = allocate(strlen(pattern) + length + 1), *out = quoted;
+    for (size_t i = 0; pattern[i]; i++) {
+        if (i < length && strchr(PATH_WILDCARDS "\\", pattern[i]))
+            *out++ = '\\';
+        *out++ = pattern[i];
+    }
+    return quoted;
+}
+
+void path_glob(struct strings *list, const char *pattern, size_t literal)
+{
+    if (!strpbrk(pattern + literal, PATH_WILDCARDS)) {
+        strings_add(list, pattern);
+        return;
+    }
+    auto_free char *quoted = quote_start(pattern, literal);
+    CLEANUP(globfree) glob_t matches = {0};
+    if (glob(quoted, GLOB_NOSORT | GLOB_PERIOD, NULL, &matches) != 0)
+        return;
+    for (size_t i = 0; i < matches.gl_pathc; i++) {
+        auto_free char *slashed = text_format("%s/", matches.gl_pathv[i]);
+        if (!strstr(slashed, "/./") && !strstr(slashed, "/../"))
+            strings_add(list, matches.gl_pathv[i]);
+    }
+}
+
+bool path_next_reading(const char *pattern, size_t *literal)
+{
+    const char *wildcard = strpbrk(pattern + *literal, PATH_WILDCARDS);
+    if (!wildcard)
+        return false;
+    *literal = strchrnul(wildcard, '/') - pattern;
+    auto_free char *start = must(strndup(pattern, *literal));
+    return file_exists(AT_FDCWD, start);
+}
+
 void path_add_matches(struct strings *list, const char *pattern)
 {
-    glob_t matches = {0};
-    if (!strpbrk(pattern, "*?[") || access(pattern, F_OK) == 0)
-        strings_add(list, pattern);
-    else if (glob(pattern, GLOB_NOSORT | GLOB_PERIOD, NULL, &matches) == 0)
-        for (size_t i = 0; i < matches.gl_pathc; i++) {
-            auto_free char *slashed = text_format("%s/", matches.gl_pathv[i]);
-            if (!strstr(slashed, "/./") && !strstr(slashed, "/../"))
-                strings_add(list, matches.gl_pathv[i]);
-        }
-    globfree(&matches);
+    bool is_a_name = !strpbrk(pattern, PATH_WILDCARDS) || file_exists(AT_FDCWD, pattern);
+    size_t literal = is_a_name ? strlen(pattern) : 0;
+    do
+        path_glob(list, pattern, literal);
+    while (path_next_reading(pattern, &literal));
 }
 
 void path_add_real(struct strings *list, const char *path)

@@ -11,6 +11,9 @@ bool path_is_within(const char *path, const char *directory);
 bool path_is_within_any(const char *path, const struct strings *directories);
 bool path_holds_any(const char *directory, const struct strings *paths);
 
+/* The path as it is seen with `root` for /. One that lies outside the root comes back as it is. */
+const char *path_strip_root(const char *path, const char *root);
+
 /* The order of a walk: by name, with a directory right before what is in it. */
 int path_compare(const char *a, const char *b);
 
@@ -42,8 +45,17 @@ struct locator {
 char *locator_locate(struct locator *locator, const char *path);
 void locator_free(struct locator *locator);
 
-/* Adds what a glob pattern matches, dot files too. A plain name is added whether or not it exists.
- */
+#define PATH_WILDCARDS "*?["
+
+/* Adds what a glob pattern matches, dot files too, with its first `literal` bytes taken as they
+ * are. A plain name is added whether or not it exists. */
+void path_glob(struct strings *list, const char *pattern, size_t literal);
+
+/* A name such as "[id]" can be read in two ways. If the next one with a wildcard exists as it is
+ * written, this moves `*literal` past it. */
+bool path_next_reading(const char *pattern, size_t *literal);
+
+/* Adds the path that exists as it is written, or else what it matches in any reading. */
 void path_add_matches(struct strings *list, const char *pattern);
 
 /* Adds the real path of something that exists. NULL adds nothing either. */

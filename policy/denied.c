@@ -45,13 +45,6 @@ static void find_links(struct resolver *resolver, int parent, const char *name)
         find_links(resolver, directory, names.items[i]);
 }
 
-static const char *inside(const struct resolver *resolver, const char *path)
-{
-    return resolver->root[1] && path_is_within(path, resolver->root) && path[strlen(resolver->root)]
-               ? path + strlen(resolver->root)
-               : path;
-}
-
 /* To deny a link is to deny what it leads to. */
 static void add_path(struct resolver *resolver, const char *path)
 {
@@ -60,12 +53,12 @@ static void add_path(struct resolver *resolver, const char *path)
     struct stat status;
     bool exists = lstat(located, &status) == 0;
     auto_free char *target = exists && S_ISLNK(status.st_mode) ? realpath(located, NULL) : NULL;
-    map_add(&denied->paths, inside(resolver, located));
+    map_add(&denied->paths, path_strip_root(located, resolver->root));
     if (target)
-        map_add(&denied->paths, inside(resolver, target));
+        map_add(&denied->paths, path_strip_root(target, resolver->root));
     if (!target && (!exists || S_ISLNK(status.st_mode)))
         return;
-    strings_add(&denied->existing, inside(resolver, target ? target : located));
+    strings_add(&denied->existing, path_strip_root(target ? target : located, resolver->root));
     if (!S_ISREG(status.st_mode) || status.st_nlink > 1)
         find_links(resolver, AT_FDCWD, target ? target : located);
 }
@@ -76,25 +69,35 @@ static void add_pattern(struct resolver *resolver, const char *pattern, const ch
     auto_free char *probe = text_format("%.*s/x", (int)(rest - pattern), pattern);
     auto_free char *directory = locator_locate(&resolver->locator, probe);
     path_pop(directory);
-    struct map_entry *entry = map_add(&resolver->denied->patterns, inside(resolver, directory));
+    struct map_entry *entry =
+        map_add(&resolver->denied->patterns, path_strip_root(directory, resolver->root));
     if (!entry->value)
         entry->value = allocate(sizeof(struct strings));
     strings_add(entry->value, rest);
 }
 
+static void add_reading(struct resolver *resolver, const char *pattern, size_t literal)
+{
+    auto_strings struct strings matches = {0};
+    const char *wildcard = strpbrk(pattern + literal, PATH_WILDCARDS);
+    if (wildcard)
+        add_pattern(resolver, pattern, wildcard);
+    path_glob(&matches, pattern, literal);
+    for (size_t i = 0; i < matches.count; i++)
+        add_path(resolver, matches.items[i]);
+}
+
+/* Every reading counts, or a file named "*.pem" would lift the ban on all the others. */
 void denied_resolve(struct denied *denied, const struct strings *patterns, const char *root,
                     bool with_links)
 {
     struct resolver resolver = {denied, root, .files_left = with_links ? LINK_SEARCH_LIMIT : 0};
     for (size_t i = 0; i < patterns->count; i++) {
         auto_free char *pattern = path_join(root, patterns->items[i]);
-        auto_strings struct strings matches = {0};
-        const char *wildcard = strpbrk(pattern, "*?[");
-        if (wildcard && !file_exists(AT_FDCWD, pattern))
-            add_pattern(&resolver, pattern, wildcard);
-        path_add_matches(&matches, pattern);
-        for (size_t j = 0; j < matches.count; j++)
-            add_path(&resolver, matches.items[j]);
+        size_t literal = 0;
+        do
+            add_reading(&resolver, pattern, literal);
+        while (path_next_reading(pattern, &literal));
     }
     strings_sort_unique(&denied->existing);
     locator_free(&resolver.locator);

@@ -134,3 +134,10 @@ stays_unread() {
     expect 1 under cat vault/inner/secret
     assert_output ''
 }
+
+@test "a name that looks like a glob lifts no ban" {
+    put_files '[id]/*.pem' '[id]/key.pem' '[id]/other'
+    cd '[id]'
+    expect 0 sb --deny '*.pem' --deny later sh -c 'cat ./*; echo made >later; cat later; true'
+    assert_output '[id]/other'
+}

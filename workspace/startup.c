@@ -99,7 +99,7 @@ const char *startup_kind_at(const char *path, const char *home)
     const char *kind = look_up(in_system, COUNT_OF(in_system), path);
     if (path_is_within(path, "/root") && !(home && path_is_within(path, home)))
         home = "/root";
-    if (!kind && home && path_is_within(path, home) && !text_equal(path, home))
-        kind = look_up(in_home, COUNT_OF(in_home), home[1] ? path + strlen(home) : path);
+    if (!kind && home && path_is_within(path, home))
+        kind = look_up(in_home, COUNT_OF(in_home), path_strip_root(path, home));
     return kind;
 }

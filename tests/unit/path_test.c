@@ -31,6 +31,23 @@ TEST(containment_against_a_list_goes_both_ways)
     assert_false(path_holds_any("/a/b/c", &list));
 }
 
+TEST(stripping_a_root_leaves_an_absolute_path)
+{
+    assert_string_equal(path_strip_root("/jail/etc", "/jail"), "/etc");
+    assert_string_equal(path_strip_root("/jail", "/jail"), "/");
+    assert_string_equal(path_strip_root("/jailer", "/jail"), "/jailer");
+    assert_string_equal(path_strip_root("/etc", "/"), "/etc");
+}
+
+TEST(a_glob_works_below_a_name_that_looks_like_one)
+{
+    assert_int_equal(mkdir("[id]", 0700), 0);
+    write_text("[id]/a.pem", "");
+    auto_strings struct strings matches = {0};
+    path_add_matches(&matches, "[id]/*.pem");
+    assert_strings(&matches, "[id]/a.pem");
+}
+
 TEST(joining_leaves_one_slash)
 {
     assert_new_string(path_join("/a", "b"), "/a/b");
@@ -104,6 +121,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(containment_goes_by_whole_components),
         cmocka_unit_test(containment_against_a_list_goes_both_ways),
+        cmocka_unit_test(stripping_a_root_leaves_an_absolute_path),
+        scratch_test(a_glob_works_below_a_name_that_looks_like_one),
         cmocka_unit_test(joining_leaves_one_slash),
         cmocka_unit_test(taking_apart_stops_at_the_root),
         cmocka_unit_test(normalizing_drops_dots_and_slashes),
