@@ -3,10 +3,12 @@
 #include <bsd/stdlib.h>
 #include <bsd/string.h>
 #include <ctype.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -20,6 +22,8 @@ enum key_type {
     KEY_TEXT, /* or null */
     KEY_PATH, /* or null */
     KEY_RULES,
+
+    /* From here on, lists that an option adds to. */
     KEY_PATHS,
     KEY_NAMES,
     KEY_HOSTS,
@@ -156,18 +160,17 @@ int key_choose(const char *const *choices, const char *word, struct error *error
                 : error_set(error, "must be %s", listed);
 }
 
-static int set_number(const struct key *key, int64_t *member, const json_t *value,
-                      struct error *error)
+static int set_number(const struct key *key, void *member, const json_t *value, struct error *error)
 {
     if (key->takes_null && json_is_null(value)) {
-        *member = 0;
+        *(int64_t *)member = 0;
         return 0;
     }
     double number = json_number_value(value);
     bool fits =
         json_is_number(value) && number >= (double)key->least && number <= (double)key->most;
     if (key->type == KEY_REAL) {
-        memcpy(member, &number, sizeof number);
+        *(double *)member = number;
         return fits ? 0
                     : error_set(error, "must be a number from %" PRId64 " to %" PRId64, key->least,
                                 key->most);
@@ -175,27 +178,67 @@ static int set_number(const struct key *key, int64_t *member, const json_t *valu
     if (key->type == KEY_SECONDS) {
         if (!fits)
             return error_set(error, "must be a number of seconds, or 0 for no limit");
-        *member = MAX((int64_t)(number * SECOND + 0.5), number > 0);
+        *(int64_t *)member = MAX((int64_t)(number * SECOND + 0.5), number > 0);
         return 0;
     }
     if (!fits || number != (double)(int64_t)number)
         return error_set(error, "must be a whole number from %" PRId64 " to %" PRId64, key->least,
                          key->most);
-    *member = (int64_t)number;
+    *(int64_t *)member = (int64_t)number;
     return 0;
+}
+
+static bool has_variable(const char *path)
+{
+    for (const char *at = path; (at = strchr(at, '$')); at++) {
+        size_t length = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+        if (at[1] == '{' ||
+            (length && (at == path || at[-1] == '/') && strchr("/", at[length + 1])))
+            return true;
+    }
+    return false;
+}
+
+/* What a path cannot mean here, though it would to a shell. Taken as a name, it would deny nothing.
+ */
+static const char *find_shell_syntax(const char *path)
+{
+    const char *brace = strchr(path, '{');
+    if (isspace((unsigned char)path[0]) || isspace((unsigned char)path[strlen(path) - 1]))
+        return "begins or ends with a space";
+    if (has_variable(path))
+        return "has a variable, which is not expanded; write it out, or use ~ for your home";
+    if (brace && brace[strcspn(brace, ",}/")] == ',' && strchr(brace, '}'))
+        return "has braces, which are not expanded; give each path on its own";
+    if (strstr(path, "**/"))
+        return "has **, but a wildcard matches within one name; give each depth, as in */x and "
+               "*/*/x";
+    return NULL;
 }
 
 static int expand_path(const char *text, char **path, struct error *error)
 {
     if (!text || !text[0])
         return error_set(error, "needs a path, in quotes");
+    if (strlen(text) >= PATH_MAX)
+        return error_set(error, "a path may be at most %d bytes long", PATH_MAX - 1);
     if (text[0] == '~' && text[1] && text[1] != '/')
         return error_set(error, "%s: ~ stands only for your own home; write this path out", text);
     if (text[0] == '~' && !path_home())
         return error_set(error, "%s: HOME is not set", text);
     auto_free char *expanded = text[0] == '~' ? path_join(path_home(), text + 1) : text_copy(text);
+    const char *mistake = find_shell_syntax(text);
+    if (mistake && !file_exists(AT_FDCWD, expanded))
+        return error_set(error, "\"%s\" %s", text, mistake);
     *path = path_absolute(expanded);
     return *path ? 0 : error_errno(error, "%s: no working directory", text);
+}
+
+static int set_path(const struct key *key, char **member, const json_t *value, struct error *error)
+{
+    auto_free char *text = json_to_bytes(value);
+    free(take_pointer(member));
+    return json_is_null(value) && key->takes_null ? 0 : expand_path(text, member, error);
 }
 
 int syscall_set_add(struct syscall_set *set, const char *name, struct error *error)
@@ -294,10 +337,7 @@ int key_set(const struct key *key, struct policy *policy, const json_t *value, s
         return json_is_boolean(value) ? 0
                                       : error_set(error, "must be true or false, without quotes");
     case KEY_PATH:
-        free(take_pointer((char **)member));
-        return json_is_null(value) && key->takes_null
-                   ? 0
-                   : expand_path(json_string_value(value), member, error);
+        return set_path(key, member, value, error);
     case KEY_RULES:
         return add_rules(member, value, error);
     case KEY_PATHS:
@@ -372,12 +412,8 @@ static json_t *to_json(const struct policy *policy, bool only_for_report)
             continue;
         auto_free char *name = text_copy(key->name);
         json_t *section = document;
-        for (char *rest = name; strchr(rest, '.');) {
-            const char *part = strsep(&rest, ".");
-            if (!json_object_get(section, part))
-                json_object_set_new(section, part, json_object());
-            section = json_object_get(section, part);
-        }
+        for (char *rest = name; strchr(rest, '.');)
+            section = json_member(section, strsep(&rest, "."), json_object);
         json_object_set_new(section, last_part(key->name), key_get(key, policy));
     }
     return document;

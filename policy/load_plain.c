@@ -11,7 +11,7 @@ static void imply_kill(struct policy *policy)
     policy->on_violation = ACTION_KILL;
 }
 
-#define SPACES " \t\r"
+#define SPACES " \t\r\n"
 
 int load_txt(struct policy *policy, const char *path, const char *text, struct error *error)
 {
@@ -67,7 +67,7 @@ static int apply(struct policy *policy, const struct setting *setting,
         *(bool *)((char *)policy + setting->offset) = config_setting_get_bool(value);
         return config_setting_type(value) == CONFIG_TYPE_BOOL
                    ? 0
-                   : error_set(error, "must be true or false");
+                   : error_set(error, "must be true or false, without quotes");
     }
     if (!config_setting_is_aggregate(value))
         return add_paths(policy, setting, config_setting_get_string(value), error);
@@ -91,18 +91,37 @@ static int load_setting(struct policy *policy, const config_setting_t *value, st
                      suggestion.nearest);
 }
 
+/* libconfig compares each setting with all before it, and has a stack of fixed size for brackets.
+ */
+static int check_size(const char *path, const char *text, struct error *error)
+{
+    enum {
+        MARK_LIMIT = 2000
+    };
+    size_t count = 0;
+    for (const char *at = text; (at = strpbrk(at, "=:([{")); at++)
+        count += at[0] != '=' || at[1] != '=';
+    if (count > MARK_LIMIT)
+        return error_set(error, "%s: a .cfg file may have at most %d settings and brackets", path,
+                         MARK_LIMIT);
+    return 0;
+}
+
 int load_cfg(struct policy *policy, const char *path, const char *text, struct error *error)
 {
     CLEANUP(config_destroy) config_t config;
     config_init(&config);
+    if (check_size(path, text, error) < 0)
+        return -1;
     /* A reload would not notice a change to an included file. */
     if (strstr(text, "@include"))
         return error_set(error, "%s: @include is not supported; give --config for each file", path);
     /* libconfig wants a line end after a last comment. */
     auto_free char *ended = text_format("%s\n", text);
     if (!config_read_string(&config, ended))
-        return error_set(error, "%s:%d: %s", path, config_error_line(&config),
-                         config_error_text(&config));
+        return error_set(error,
+                         "%s:%d: %s; each key stands once, as in read = \"/a,/b\" or fork = true",
+                         path, config_error_line(&config), config_error_text(&config));
 
     strings_free(&policy->read);
     strings_free(&policy->write);

@@ -12,6 +12,7 @@
 #include "policy/keys.h"
 #include "policy/load_json.h"
 #include "policy/load_plain.h"
+#include "policy/load_profile.h"
 #include "policy/profile.h"
 
 enum {
@@ -52,6 +53,9 @@ int policy_read_file(const char *path, char **text, struct error *error)
         return error_code(error, length, "cannot read the policy %s", path);
     if (strlen(contents) != (size_t)length)
         return error_set(error, "%s: not UTF-8 text; save it as UTF-8", path);
+    /* A comment would run on past a line that ends in a carriage return alone. */
+    for (char *at = contents; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     *text = text_copy(contents +
                       (text_starts_with(contents, byte_order_mark) ? strlen(byte_order_mark) : 0));
@@ -78,7 +82,7 @@ static int load_file(struct policy *policy, const char *path, struct error *erro
     static int (*const loaders[])(struct policy *, const char *, const char *,
                                   struct error *) = {[FORMAT_JSON] = load_json,
                                                      [FORMAT_TXT] = load_txt,
-                                                     [FORMAT_OCI] = profile_load,
+                                                     [FORMAT_OCI] = load_profile,
                                                      [FORMAT_CFG] = load_cfg};
     auto_free char *text = NULL;
     if (policy_read_file(path, &text, error) < 0)

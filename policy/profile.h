@@ -1,11 +1,9 @@
-/* OCI seccomp profiles, with Docker's `includes` and `excludes`. */
+/* What an OCI seccomp profile says about a syscall. */
 #pragma once
 
 #include "policy/ruling.h"
 
 #define PROFILE_RULE "security.seccomp_profile"
-
-int profile_load(struct policy *policy, const char *path, const char *text, struct error *error);
 
 struct ruling profile_ruling(const struct profile *profile, int64_t number, const int64_t *args);
 bool profile_always_allows(const struct profile *profile, int64_t number);

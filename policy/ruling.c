@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #include "policy/profile.h"
@@ -31,6 +32,8 @@ bool call_signals_another(int64_t number, const int64_t *args, struct caller cal
     if (number == SYS_fcntl)
         return (int)args[1] == F_SETOWN_EX ||
                ((int)args[1] == F_SETOWN && (int)args[2] != caller.pid && (int)args[2] != 0);
+    if (number == SYS_ioctl)
+        return (int)args[1] == FIOSETOWN || (int)args[1] == SIOCSPGRP;
     int signal = syscall_find_arg(number, ARG_SIGNAL);
     if (signal <= 0 || (int)args[signal] == 0)
         return false;
@@ -69,7 +72,8 @@ struct ruling ruling_for(const struct policy *policy, int64_t number, const int6
 bool ruling_may_object(const struct policy *policy, int64_t number)
 {
     /* The other privileges concern calls that are never quiet. */
-    return ruling_by_lists(policy, number) || (!policy->allow_signals && number == SYS_fcntl) ||
+    return ruling_by_lists(policy, number) ||
+           (!policy->allow_signals && (number == SYS_fcntl || number == SYS_ioctl)) ||
            (policy->denied.linked.count && (syscall_describe(number)->classes & CALL_WRITES)) ||
            (policy->profile && !profile_always_allows(policy->profile, number));
 }

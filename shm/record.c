@@ -81,8 +81,8 @@ static const struct field schema[RECORD_TYPE_LIMIT][FIELD_LIMIT] = {
 // clang-format on
 
 enum {
-    LEADING_ITEMS = 2
-}; /* the type and the time */
+    LEADING_ITEMS = 2, /* the type and the time */
+};
 
 static void *field_in(const struct record *record, const struct field *field)
 {

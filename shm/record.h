@@ -251,9 +251,8 @@ struct record_payload {
     int64_t pid;
     int64_t fd;
     struct bytes data;
-    int64_t is_cut; /* more was sent than is kept */
-    struct bytes
-        target; /* of a write that is copied only to look for decoys, and is not recorded */
+    int64_t is_cut;      /* more was sent than is kept */
+    struct bytes target; /* of a write that is only searched for decoys, and is not recorded */
 };
 
 enum sighting_kind {
@@ -381,9 +380,5 @@ bool record_writes(const struct record_syscall *call);
 
 static inline bool record_has_failed(const struct record_syscall *call)
 {
-    enum {
-        LARGEST_ERRNO = 4095
-    };
-    return call->result < 0 && call->result >= -LARGEST_ERRNO &&
-           !(call->flags & SYSCALL_UNFINISHED);
+    return result_is_error(call->result) && !(call->flags & SYSCALL_UNFINISHED);
 }

@@ -47,8 +47,7 @@ void recording_add(struct recording *recording, const struct record *record)
     stored.time = record->time / MICROSECOND - recording->time;
     recording->time += stored.time;
     recording->is_flushed = false;
-    recording->batch.size +=
-        record_pack(&stored, buffer_reserve(&recording->batch, record_bound(&stored)));
+    record_append(&stored, &recording->batch);
     if (recording->batch.size >= BATCH)
         compress(recording, ZSTD_e_continue);
 }

@@ -94,10 +94,4 @@ enum {
     ERESTARTNOINTR = 513,
     ERESTARTNOHAND = 514,
     ERESTART_RESTARTBLOCK = 516,
-    ERRNO_LIMIT = 4096,
 };
-
-static inline bool result_is_error(int64_t result)
-{
-    return result < 0 && result > -ERRNO_LIMIT;
-}

@@ -7,6 +7,7 @@
 enum {
     SYSCALL_LIMIT = 512, /* above every number in the table */
     SYSCALL_ARGS = 6,
+    ERRNO_LIMIT = 4096,
 };
 
 enum syscall_class {
@@ -265,6 +266,11 @@ static inline const struct syscall_info *syscall_describe(int64_t number)
 {
     static const struct syscall_info unknown;
     return number >= 0 && number < SYSCALL_LIMIT ? &syscall_table[number] : &unknown;
+}
+
+static inline bool result_is_error(int64_t result)
+{
+    return result < 0 && result > -ERRNO_LIMIT;
 }
 
 struct syscall_name {

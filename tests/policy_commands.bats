@@ -74,6 +74,29 @@ saved_on_windows() {
     shows '[(.vfs.read | sort), .security.allow_fork]' '[["/etc", "/usr"], true]'
 }
 
+@test "a line may end in a carriage return alone, and a list in a .cfg file may span lines" {
+    given_file syscalls.txt $'# mine\rread\rwrite'
+    shows .security.allowed_syscalls '["read", "write"]'
+    given_file policy.cfg $'# mine\rread = "/usr,\n  /etc"'
+    shows .vfs.read '["/usr", "/etc"]'
+}
+
+@test "a path in a shell's syntax is refused, unless a file has that name" {
+    is_invalid policy.json '{"vfs": {"deny": ["$HOME/notes"]}}' ':1.*variable'
+    is_invalid policy.json '{"vfs": {"deny": ["/home/${USER}"]}}' ':1.*variable'
+    is_invalid policy.json '{"vfs": {"deny": ["~/**/*.pem"]}}' ':1.*within one name'
+    is_invalid policy.json '{"vfs": {"deny": ["~/.{ssh,aws}"]}}' ':1.*braces'
+    is_invalid policy.json '{"vfs": {"deny": [" /etc"]}}' ':1.*space'
+    mkdir '$HOME'
+    given vfs.deny '["$HOME", "/a/**", "/$RECYCLE.BIN"]'
+    shows .vfs.deny '[here("$HOME"), "/a/**", "/$RECYCLE.BIN"]'
+}
+
+@test "a .cfg file with thousands of settings or brackets is refused" {
+    is_invalid policy.cfg "$(seq -f 'key%g = 1' 2001)" ': .*at most 2000'
+    is_invalid policy.cfg "read = $(printf '(%.0s' {1..20000})" ': .*at most 2000'
+}
+
 @test "a file that is not UTF-8 is refused as such" {
     echo '{}' | iconv -t UTF-16 >policy.json
     expect_refusal 125 'policy.json.*UTF-8' sb --config policy.json echo ran

@@ -73,6 +73,10 @@ ERRNO='"action": "SCMP_ACT_ERRNO"'
         {"index": 1, "value": 7, "valueTwo": 2, "op": "SCMP_CMP_MASKED_EQ"}]'
     mkdir_gives ok 0o777
     mkdir_gives EPERM 0o772
+    given_rules "$ERRNO"', "args": [
+        {"index": 1, "value": 18446744073709551614, "valueTwo": 6, "op": "SCMP_CMP_MASKED_EQ"}]'
+    mkdir_gives ok 0o17
+    mkdir_gives EPERM 0o7
 }
 
 @test "includes and excludes choose rules by architecture, capability and kernel" {
@@ -93,4 +97,22 @@ ERRNO='"action": "SCMP_ACT_ERRNO"'
         given_rules "\"action\": \"$action\""
         expect_refusal 125 "profile.json.*$action" under echo ran
     done
+}
+
+# is_refused FIELDS PATTERN
+is_refused() {
+    given_rules "$ERRNO, $1"
+    expect_refusal 1 "profile.json: syscalls.0.: $2" shadow validate-config "$POLICY"
+}
+
+@test "a slip that would change a rule is refused, and a key from elsewhere is ignored" {
+    is_refused '"arg": []' 'unknown key "arg".*"args"'
+    is_refused '"args": {"index": 0}' 'args must be a list'
+    is_refused '"args": [{"index": 0, "value": "5", "op": "SCMP_CMP_EQ"}]' 'args.0.: value must be'
+    is_refused '"includes": {"minKernel": 4.8}' 'minKernel must be text'
+    is_refused '"excludes": {"caps": ["CAP_KILL, CAP_CHOWN"]}' 'caps must be a list of words'
+    given_rules "$ERRNO"', "comment": "", "errno": "EPERM", "errnoRet": null, "args": null'
+    mkdir_gives EPERM
+    given_file profile.json '{"defaultAction": "SCMP_ACT_ALLOW", "vfs": {"deny": ["/etc"]}}'
+    expect_refusal 125 '"vfs" is no part of a seccomp profile' under echo ran
 }

@@ -89,6 +89,10 @@ list_of() {
 child = os.fork() or signal.pause()
 signal.pidfd_send_signal(os.pidfd_open(child), signal.SIGTERM)'
     assert_denial pidfd_send_signal security.allow_signals
+    expect 1 under_python 'import fcntl, socket
+FIOSETOWN = 0x8901
+fcntl.ioctl(socket.socketpair()[0], FIOSETOWN, bytes([1, 0, 0, 0]))'
+    assert_denial ioctl security.allow_signals
 }
 
 @test "on_violation ask denies, as there is nobody to ask" {

@@ -106,6 +106,14 @@ TEST(paths_become_absolute)
     assert_strings(&policy->reveal, expected);
 }
 
+TEST(a_path_keeps_bytes_that_are_not_text)
+{
+    auto_policy struct policy *policy =
+        load_text("{'vfs': {'cow_dir': '/a\\\\xff', 'reveal': ['/b\\\\xff']}}");
+    assert_string_equal(policy->state_directory, "/a\xff");
+    assert_strings(&policy->reveal, "/b\xff");
+}
+
 TEST(a_tiny_timeout_is_not_taken_for_none)
 {
     auto_policy struct policy *policy = load(WORDS("--timeout=1e-12"));
@@ -236,6 +244,7 @@ int main(void)
         scratch_test(every_key_takes_effect),
         scratch_test(syscalls_go_by_name_number_or_class),
         scratch_test(paths_become_absolute),
+        scratch_test(a_path_keeps_bytes_that_are_not_text),
         scratch_test(a_tiny_timeout_is_not_taken_for_none),
         scratch_test(a_bad_value_is_explained),
         scratch_test(a_bad_option_value_is_blamed_on_the_option),
