@@ -71,9 +71,57 @@ edit_across_filesystems() {
 
 @test "new hard links stay one file" {
     put_files old
-    change 'echo text >new; ln new new2; ln old old2'
+    change 'echo text >new; ln new new2; ln old old2; mkfifo fifo; ln fifo fifo2'
     expect 0 shadow commit
-    test new -ef new2 -a old -ef old2
+    test new -ef new2 -a old -ef old2 -a fifo -ef fifo2
+    expect 0 shadow undo
+    expect 0 shadow commit
+    test new -ef new2 -a fifo -ef fifo2
+}
+
+@test "a file that is only renamed keeps its other hard links" {
+    put_files store/same store/edited
+    cp -al store modules
+    change 'rename modules moved; echo more >>moved/edited'
+    expect 0 shadow commit
+    test moved/same -ef store/same
+    assert_file store/edited store/edited
+    expect 0 shadow undo
+    test modules/same -ef store/same -a modules/edited -ef store/edited
+}
+
+# set_acl access|default UID FILE...: grants that user everything.
+set_acl() {
+    setfattr -n "system.posix_acl_$1" -v "$(python3 -ISc 'import struct, sys
+entries = (1, 7, -1), (2, 7, int(sys.argv[1])), (4, 5, -1), (16, 7, -1), (32, 5, -1)
+print("0x02000000" + b"".join(struct.pack("<HHi", *each) for each in entries).hex())' "$2")" "${@:3}"
+}
+
+acls() {
+    find . -print0 | sort -z | xargs -0 getfattr -d -m posix_acl
+}
+
+# keeps_acls UID: through a snapshot, a commit and an undo.
+keeps_acls() {
+    local script='mv outside shared; mkdir shared/new; rm -r shared/older; echo more >>shared/file'
+    local before after
+    put_files outside/file shared/older/file shared/file
+    set_acl default "$1" shared || skip "no such ACL can be set here"
+    set_acl access "$1" shared/file
+    before=$(acls)
+    cp -a . "$SCRATCH/native"
+    after=$(cd "$SCRATCH/native" && eval "$script" && acls)
+    change "$script"
+    expect 0 shadow snapshot saved
+    expect 0 shadow restore saved
+    expect 0 shadow commit
+    assert_equal "$(acls)" "$after"
+    expect 0 shadow undo
+    assert_equal "$(acls)" "$before"
+}
+
+@test "a default ACL reaches what is made in its directory, not what is moved or put back there" {
+    keeps_acls "$EUID"
 }
 
 @test "odd names are committed exactly" {

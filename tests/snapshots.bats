@@ -95,6 +95,19 @@ assert_inside() {
     assert_inside log before
 }
 
+@test "a snapshot shares the verdict on the run in which it was taken, and on no later one" {
+    change -w work 'touch harmless'
+    shadow snapshot earlier
+    start -w work --config "$(policy '{"security": {"thresholds": {"suspicious": 10, "dangerous": 10}}}')" \
+        sh -c 'echo more >>~/.bashrc; echo ready; cat'
+    shadow snapshot during
+    finish 0
+    expect 0 shadow restore during
+    refuses_to dangerous commit
+    expect 0 shadow restore earlier
+    expect 0 shadow commit
+}
+
 @test "a live snapshot is of one moment" {
     start -w work bash -c 'grow() { for name in file{100..300}; do echo >>$name; done; }
         grow; echo ready; until read -t 0; do grow; done'

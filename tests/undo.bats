@@ -29,6 +29,22 @@ commit_line() {
     round_trip 'rm file'
 }
 
+@test "a directory comes back with its time" {
+    put_files tree/inner/leaf
+    touch -d @1000 tree tree/inner
+    round_trip 'rm -r tree'
+    assert_equal "$(stat -c %Y tree tree/inner | xargs)" '1000 1000'
+}
+
+@test "a commit that was undone is no conflict for another workspace, even in parts" {
+    change -w other 'echo other >file; touch first'
+    commit_line theirs
+    expect 0 shadow undo
+    expect 0 shadow commit -w other first
+    expect 0 shadow commit -w other
+    assert_file file other
+}
+
 @test "with nothing to undo, it says so" {
     not shadow undo 2>"$STDERR"
     assert_said 'no commit|nothing'

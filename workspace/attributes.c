@@ -4,6 +4,7 @@
 #include <sys/xattr.h>
 
 #include "base/strings.h"
+#include "workspace/deputy.h"
 #include "workspace/upper.h"
 
 #define CAPABILITIES "security.capability"
@@ -43,17 +44,24 @@ bool attributes_contained(int these, int those)
     return true;
 }
 
+int attributes_copy_one(int from, int to, const char *name)
+{
+    char value[XATTR_SIZE_MAX];
+    ssize_t size = fgetxattr(from, name, value, sizeof value);
+    return size < 0 || fsetxattr(to, name, value, size, 0) < 0 ? -errno : 0;
+}
+
 int attributes_copy(int from, int to, bool with_overlay_marks)
 {
     auto_strings struct strings names = {0};
     list_attributes(from, with_overlay_marks, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        char value[XATTR_SIZE_MAX];
-        ssize_t size = fgetxattr(from, names.items[i], value, sizeof value);
-        if (size < 0 || fsetxattr(to, names.items[i], value, size, 0) < 0)
-            return -errno;
+    int result = 0;
+    for (size_t i = 0; i < names.count && result == 0; i++) {
+        result = attributes_copy_one(from, to, names.items[i]);
+        if (result == -EINVAL)
+            result = deputy_copy_attribute(from, to, names.items[i]);
     }
-    return 0;
+    return result;
 }
 
 void attributes_remove_others(int model, int fd)

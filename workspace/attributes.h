@@ -7,7 +7,8 @@
 /* Whether every attribute of the first open file is the same on the second. */
 bool attributes_contained(int these, int those);
 
-/* Returns -errno on failure. */
+/* These return -errno on failure. */
+int attributes_copy_one(int from, int to, const char *name);
 int attributes_copy(int from, int to, bool with_overlay_marks);
 
 /* Removes from the second open file the attributes that the first does not have. */

@@ -11,12 +11,13 @@ int backup_open(struct backup *backup, int directory, bool as_workspace)
 {
     struct entry root = {AT_FDCWD, "/"};
     struct stat here;
-    *backup = (struct backup){{-1, NULL, -1}, .as_workspace = as_workspace};
+    *backup = (struct backup){CURSOR_CLOSED, .as_workspace = as_workspace};
     if (fstat(directory, &here) < 0 || stat("/", &root.status) < 0)
         return -errno;
     int result = copy_as_stand_in(&root, directory, WORKSPACE_UPPER);
     backup->device = here.st_dev;
     backup->tree = cursor_open(directory, WORKSPACE_UPPER);
+    backup->copier.tree = &backup->tree;
     return result == -EEXIST ? 0 : result;
 }
 
@@ -49,48 +50,70 @@ static bool can_link(const struct backup *backup, const struct entry *real)
            !(backup->as_workspace && real->status.st_nlink > 1);
 }
 
-int backup_prepare(struct backup *backup, const char *path, const struct entry *real)
+static int keep_directory(struct backup *backup, const struct entry *real, int parent)
 {
-    mode_t mode = real->status.st_mode;
-    if (!mode && !backup->as_workspace)
-        return 0;
-    int result = S_ISDIR(mode) ? make_directory(backup, path) : 0;
-    int parent = result < 0 ? result : open_parent(backup, path);
-    if (parent < 0)
-        return parent;
-    if (S_ISDIR(mode))
-        return copy_directory_metadata(&backup->copier, real, &(struct entry){parent, real->name});
-    if (!mode) {
-        result = upper_make_whiteout(parent, real->name);
+    int result = copy_as_stand_in(real, parent, real->name);
+    if (result < 0 && result != -EEXIST)
+        return result;
+    return copy_directory_metadata(&backup->copier, real, &(struct entry){parent, real->name});
+}
+
+typedef int keep_function(struct backup *backup, const char *path, const struct entry *real,
+                          int parent);
+
+static int keep_first(struct backup *backup, const char *path, const struct entry *real, int parent)
+{
+    if (S_ISDIR(real->status.st_mode))
+        return keep_directory(backup, real, parent);
+    if (!real->status.st_mode) {
+        int result = upper_make_whiteout(parent, real->name);
         return result == -EEXIST ? 0 : result;
     }
-    if (can_link(backup, real))
+    /* An attempt that was killed may have left half a copy, or an older file. */
+    int result = directory_remove(parent, real->name);
+    if (result < 0 || can_link(backup, real))
+        return result;
+    return copy_entry(&backup->copier, real, parent, real->name, path);
+}
+
+static int keep_last(struct backup *backup, const char *path, const struct entry *real, int parent)
+{
+    if (file_exists(parent, real->name) ||
+        (can_link(backup, real) && linkat(real->directory, real->name, parent, real->name, 0) == 0))
         return 0;
-    /* An attempt that was killed may have left half a copy. */
-    result = directory_remove(parent, real->name);
-    return result < 0 ? result : copy_entry(&backup->copier, real, parent, real->name, NULL);
+    /* The link is refused, as across a bind mount. */
+    int result = copy_entry(&backup->copier, real, parent, real->name, path);
+    auto_close int copy = result == 0 && S_ISREG(real->status.st_mode)
+                              ? entry_open(&(struct entry){parent, real->name})
+                              : -1;
+    return copy >= 0 && fsync(copy) < 0 ? -errno : result;
+}
+
+/* The parent may be a backup too, and has to keep the real directory's time. */
+static int keep_in_parent(struct backup *backup, const char *path, const struct entry *real,
+                          keep_function *keep)
+{
+    struct stat before;
+    int parent = open_parent(backup, path);
+    if (parent < 0 || fstat(parent, &before) < 0)
+        return parent < 0 ? parent : -errno;
+    int result = keep(backup, path, real, parent);
+    utimensat(parent, ".", (struct timespec[]){before.st_atim, before.st_mtim}, 0);
+    return result;
+}
+
+int backup_prepare(struct backup *backup, const char *path, const struct entry *real)
+{
+    if (!real->status.st_mode && !backup->as_workspace)
+        return 0;
+    return keep_in_parent(backup, path, real, keep_first);
 }
 
 int backup_complete(struct backup *backup, const char *path, const struct entry *real)
 {
     if (!real->status.st_mode || S_ISDIR(real->status.st_mode))
         return 0;
-    int parent = open_parent(backup, path);
-    if (parent < 0)
-        return parent;
-
-    if (!can_link(backup, real) && file_exists(parent, real->name))
-        return 0;
-    if (can_link(backup, real) && linkat(real->directory, real->name, parent, real->name, 0) == 0)
-        return 0;
-    /* One is there from before a kill, or the link is refused, as across a bind mount. */
-    int result = directory_remove(parent, real->name);
-    if (result == 0)
-        result = copy_entry(&backup->copier, real, parent, real->name, NULL);
-    auto_close int copy = result == 0 && S_ISREG(real->status.st_mode)
-                              ? entry_open(&(struct entry){parent, real->name})
-                              : -1;
-    return copy >= 0 && fsync(copy) < 0 ? -errno : result;
+    return keep_in_parent(backup, path, real, keep_last);
 }
 
 void backup_close(struct backup *backup)

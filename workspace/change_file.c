@@ -7,8 +7,8 @@
 #include "base/path.h"
 
 enum {
-    BLOCK = 64 << 10
-}; /* several times the longest record */
+    BLOCK = 64 << 10, /* several times the longest record */
+};
 
 /* Commands act on these paths, so a file that is not as we write them is not believed. */
 static bool is_plausible(const struct changes *changes)

@@ -4,7 +4,7 @@
 
 #include "workspace/journal.h"
 
-#define TRANSACTION_CLOSED ((struct transaction){-1, {-1, NULL, -1}})
+#define TRANSACTION_CLOSED ((struct transaction){-1, CURSOR_CLOSED})
 #define auto_transaction CLEANUP(transaction_free)
 
 /* Takes over a change set after selection_make_plan(), and checks it. Nothing is written. Returns

@@ -83,6 +83,14 @@ unsigned compare_entries(const struct entry *stored, const struct entry *real, b
     return flags && S_ISREG(old->st_mode) && old->st_nlink > 1 ? flags | CHANGE_SPLIT : flags;
 }
 
+bool compare_are_twins(const struct entry *stored, const struct entry *real)
+{
+    const struct stat *new = &stored->status, *old = &real->status;
+    return S_ISREG(new->st_mode) && S_ISREG(old->st_mode) &&
+           memcmp(&new->st_mtim, &old->st_mtim, sizeof new->st_mtim) == 0 &&
+           !compare_entries(stored, real, false);
+}
+
 bool compare_is_applied(const struct change *change, struct cursor *stored,
                         const struct entry *real)
 {

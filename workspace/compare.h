@@ -11,6 +11,9 @@
  * them. */
 unsigned compare_entries(const struct entry *stored, const struct entry *real, bool is_stand_in);
 
+/* Whether two regular files are alike in all of that, and in their times too. */
+bool compare_are_twins(const struct entry *stored, const struct entry *real);
+
 /* Whether the real file is what the change would make it. `stored` is the tree with its version. */
 bool compare_is_applied(const struct change *change, struct cursor *stored,
                         const struct entry *real);

@@ -16,7 +16,7 @@ static char *inode_key(const struct entry *entry)
 
 static bool has_links(const struct entry *entry)
 {
-    return S_ISREG(entry->status.st_mode) && entry->status.st_nlink > 1;
+    return !S_ISDIR(entry->status.st_mode) && entry->status.st_nlink > 1;
 }
 
 void copier_remember(struct copier *copier, const struct entry *from, const char *path)
@@ -36,8 +36,9 @@ static bool link_to_earlier(const struct copier *copier, const struct entry *fro
     const struct map_entry *known = map_find(&copier->links, key);
     if (!known)
         return false;
-    auto_cursor struct cursor host = cursor_open_host();
-    int parent = cursor_parent(&host, known->value);
+    auto_cursor struct cursor copies =
+        copier->tree ? cursor_open(copier->tree->root, ".") : cursor_open_host();
+    int parent = cursor_parent(&copies, known->value);
     return parent >= 0 && linkat(parent, path_name(known->value), directory, name, 0) == 0;
 }
 
@@ -47,6 +48,8 @@ int copy_metadata(const struct copier *copier, int from, const struct stat *stat
 {
     if (identity_is_root() && fchown(to, status->st_uid, status->st_gid) < 0)
         return -errno;
+    if (!copier->only_adds_attributes)
+        attributes_remove_others(from, to); /* such as an ACL that it has just inherited */
     int result = attributes_copy(from, to, copier->with_overlay_marks);
     const struct timespec times[] = {status->st_atim, status->st_mtim};
     if (result == 0 && (fchmod(to, status->st_mode & ALLPERMS) < 0 || futimens(to, times) < 0))
@@ -105,13 +108,11 @@ int copy_entry(struct copier *copier, const struct entry *from, int directory, c
         return -ENOENT;
     if (S_ISDIR(mode))
         return mkdirat(directory, name, 0700) < 0 ? -errno : 0;
-    if (!S_ISREG(mode))
-        return copy_special(from, directory, name);
-    if (path && has_links(from) && link_to_earlier(copier, from, directory, name))
+    if (has_links(from) && link_to_earlier(copier, from, directory, name))
         return 0;
-    if (path)
-        copier_remember(copier, from, path);
-    return copy_file(copier, from, directory, name);
+    copier_remember(copier, from, path);
+    return S_ISREG(mode) ? copy_file(copier, from, directory, name)
+                         : copy_special(from, directory, name);
 }
 
 int copy_tree(struct copier *copier, const struct entry *from, int directory, const char *path)
@@ -145,9 +146,10 @@ int copy_as_stand_in(const struct entry *real, int directory, const char *name)
         fchmodat(directory, name, mode & ALLPERMS, 0) < 0)
         return -errno;
     auto_close int original = entry_open(real), copy = directory_open(directory, name);
-    return status->st_uid == geteuid() || identity_is_root()
-               ? attributes_copy(original, copy, false)
-               : 0;
+    if (status->st_uid != geteuid() && !identity_is_root())
+        return 0;
+    attributes_remove_others(original, copy);
+    return attributes_copy(original, copy, false);
 }
 
 void copier_free(struct copier *copier)

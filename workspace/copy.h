@@ -8,15 +8,16 @@
 #include "workspace/cursor.h"
 
 struct copier {
-    bool with_overlay_marks; /* the copy is itself to be an upper layer */
-    struct map links; /* the inode of each original with hard links, to the path of its copy */
+    bool with_overlay_marks;   /* the copy is itself to be an upper layer */
+    bool only_adds_attributes; /* the copy keeps those that the original lacks */
+    const struct cursor *tree; /* in which the copies' paths lie; NULL for the host */
+    struct map links;          /* the inode of each original with hard links, to its copy's path */
 };
 
 #define auto_copier CLEANUP(copier_free)
 
 /* Copies to a name that is free. A directory is made empty and private: copy_metadata() finishes it
- * once it is filled. `path` is the real path of the copy, so that later ones can be linked to it;
- * if it is NULL, hard links are not kept. */
+ * once it is filled. `path` is the copy's, so that later ones can be linked to it. */
 int copy_entry(struct copier *copier, const struct entry *from, int directory, const char *name,
                const char *path);
 

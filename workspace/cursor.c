@@ -32,12 +32,18 @@ static bool is_at_parent_of(const struct cursor *cursor, const char *path)
                   : !cursor->parent_path[1];
 }
 
+static void leave_parent(struct cursor *cursor)
+{
+    close_fd(&cursor->parent);
+    free(take_pointer(&cursor->parent_path));
+}
+
 int cursor_parent(struct cursor *cursor, const char *path)
 {
     if (cursor->root < 0)
         return cursor->root;
     if (!is_at_parent_of(cursor, path)) {
-        cursor_reset(cursor);
+        leave_parent(cursor);
         cursor->parent_path = path_parent(path);
         cursor->parent = file_open_without_links(cursor->root, path_relative(cursor->parent_path),
                                                  O_PATH | O_DIRECTORY);
@@ -55,14 +61,8 @@ int cursor_find(struct cursor *cursor, const char *path, struct entry *entry)
     return result == -ENOENT ? 0 : result;
 }
 
-void cursor_reset(struct cursor *cursor)
-{
-    close_fd(&cursor->parent);
-    free(take_pointer(&cursor->parent_path));
-}
-
 void cursor_close(struct cursor *cursor)
 {
-    cursor_reset(cursor);
+    leave_parent(cursor);
     close_fd(&cursor->root);
 }

@@ -24,6 +24,7 @@ struct cursor {
     int parent;
 };
 
+#define CURSOR_CLOSED ((struct cursor){-1, NULL, -1})
 #define auto_cursor CLEANUP(cursor_close)
 
 /* If the tree cannot be opened, every lookup says why. */
@@ -36,8 +37,5 @@ int cursor_parent(struct cursor *cursor, const char *path);
 /* A missing entry, or a missing parent, is no failure. A link or a file on the way is: -ELOOP or
  * -ENOTDIR. */
 int cursor_find(struct cursor *cursor, const char *path, struct entry *entry);
-
-/* Call after the tree's directories have been made, moved or removed. */
-void cursor_reset(struct cursor *cursor);
 
 void cursor_close(struct cursor *cursor);

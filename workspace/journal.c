@@ -2,63 +2,31 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/file.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "workspace/change_file.h"
 
-#define DIRECTORY ".commits" /* among the workspaces, and so hidden with them */
-
-#define UNDOS "undos" /* a line for each: when it began and ended */
-
 enum {
-    COMMITS_KEPT = 10,
-    UNDOS_KEPT = 100
+    COMMITS_KEPT = 10
 };
-
-static void read_undos(struct journal *journal)
-{
-    char text[UNDOS_KEPT * 48];
-    file_read_start(journal->directory, UNDOS, text, sizeof text);
-    for (char *at = text; strchr(at, '\n') && isdigit((unsigned char)*at); at++) {
-        struct period *period = array_push(&journal->undos);
-        period->start = strtoll(at, &at, 10);
-        period->end = strtoll(at, &at, 10);
-    }
-}
-
-void journal_note_undo(struct journal *journal, const struct transaction *undo)
-{
-    auto_close int fd =
-        openat(journal->directory, UNDOS, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    dprintf(fd, "%" PRId64 " %" PRId64 "\n", transaction_began_at(undo->directory),
-            clock_read(CLOCK_REALTIME));
-    for (size_t i = 0; i < journal->undos.count && i + 1 < UNDOS_KEPT; i++)
-        dprintf(fd, "%" PRId64 " %" PRId64 "\n", journal->undos.items[i].start,
-                journal->undos.items[i].end);
-}
 
 int journal_open(struct journal *journal, const struct store *store, bool for_writing,
                  struct error *error)
 {
-    *journal = (struct journal){store, path_join(store->workspaces, DIRECTORY), -1};
-    if (for_writing)
-        mkdir(journal->path, 0700);
-    int failure = errno;
-    journal->directory = directory_open(AT_FDCWD, journal->path);
-    if (journal->directory == -ENOENT && (!for_writing || failure == ENOENT))
+    *journal = (struct journal){store, path_join(store->workspaces, JOURNAL_DIRECTORY), -1};
+    bool is_unmade = for_writing && mkdir(journal->path, 0700) < 0 && errno != EEXIST;
+    journal->directory = is_unmade ? -errno : directory_open(AT_FDCWD, journal->path);
+    if (journal->directory == -ENOENT)
         return 0;
     if (journal->directory < 0)
-        return error_code(error, for_writing ? -failure : journal->directory, "cannot open %s",
-                          journal->path);
+        return error_code(error, journal->directory, "cannot open %s", journal->path);
     if (for_writing && flock(journal->directory, LOCK_EX | LOCK_NB) < 0)
         return error_set(error, "another commit or undo is in progress");
 
-    read_undos(journal);
+    undos_read(journal->directory, &journal->undos);
     auto_strings struct strings names = {0};
     int result = directory_list(journal->directory, &names);
     for (size_t i = 0; i < names.count; i++) {
@@ -192,7 +160,7 @@ int journal_check_workspace(const struct store *store, const char *name, struct 
 void journal_close(struct journal *journal)
 {
     strings_free(&journal->entries);
-    free(take_pointer(&journal->undos.items));
+    undos_free(&journal->undos);
     close_fd(&journal->directory);
     free(take_pointer(&journal->path));
 }

@@ -5,20 +5,20 @@
 #include "workspace/transaction.h"
 #include "workspace/workspace.h"
 
+#define JOURNAL_DIRECTORY ".commits" /* among the workspaces, and so hidden with them */
+
 #define JOURNAL_PLAN "plan"
 #define JOURNAL_UNDO "undo"
-#define JOURNAL_WHOLE "whole"     /* the commit leaves nothing in its workspace */
-#define JOURNAL_APPLIED "applied" /* the real files are done; the workspace may not be */
-#define JOURNAL_ABANDONED                                                                          \
-    "abandoned" /* the commit was cut short, and is only there to be undone                        \
-                 */
+#define JOURNAL_WHOLE "whole"         /* the commit leaves nothing in its workspace */
+#define JOURNAL_APPLIED "applied"     /* the real files are done; the workspace may not be */
+#define JOURNAL_ABANDONED "abandoned" /* the commit was cut short, and can only be undone */
 
 struct journal {
     const struct store *store;
     char *path;
     int directory;          /* locked while it is open for writing */
     struct strings entries; /* "NUMBER-WORKSPACE", the oldest first */
-    struct periods undos;   /* when the latest ones put files back */
+    struct undos undos;
 };
 
 #define JOURNAL_CLOSED ((struct journal){.directory = -1})
@@ -50,9 +50,6 @@ int journal_add(struct journal *journal, const struct workspace *workspace, bool
 
 /* Stores the plan that undoes a transaction, which finishes the entry. */
 int journal_finish(struct journal *journal, struct transaction *transaction, struct error *error);
-
-/* Remembers when this undo put its files back. */
-void journal_note_undo(struct journal *journal, const struct transaction *undo);
 
 int journal_remove_latest(struct journal *journal, struct error *error);
 

@@ -6,16 +6,20 @@
 #include "base/identity.h"
 #include "workspace/change_file.h"
 #include "workspace/compare.h"
+#include "workspace/deputy.h"
+#include "workspace/journal.h"
 #include "workspace/rebuild.h"
 #include "workspace/renames.h"
 #include "workspace/scan.h"
 #include "workspace/snapshot.h"
 
+/* Makes an entry no change, against the real file as `earlier` saw it. */
 static void take_back(struct change *fresh, const struct change *earlier)
 {
-    *fresh = (struct change){fresh->path,        earlier->old_mode, fresh->new_mode,
-                             fresh->size,        CHANGE_NONE,       NULL,
-                             earlier->old_stamp, earlier->old_ctime};
+    fresh->flags = CHANGE_NONE;
+    fresh->old_mode = earlier->old_mode;
+    fresh->old_stamp = earlier->old_stamp;
+    fresh->old_ctime = earlier->old_ctime;
 }
 
 static bool is_untouched(const struct change *fresh, const struct change *earlier)
@@ -25,8 +29,7 @@ static bool is_untouched(const struct change *fresh, const struct change *earlie
             (!(fresh->flags & CHANGE_TOUCHED) && fresh->size == earlier->size));
 }
 
-/* A scan compares the workspace with the host as it is now. What an earlier run knew overrules it.
- */
+/* A scan compares the workspace with the host as it is now. An earlier run overrules that. */
 static void reconcile(struct change *fresh, const struct change *earlier, bool ctime_is_ours)
 {
     bool host_changed = !change_same_base(earlier, fresh, !ctime_is_ours);
@@ -52,11 +55,14 @@ static bool came_after_removal(const struct change *fresh, const struct changes 
     return above && (!S_ISDIR(above->new_mode) || (above->flags & CHANGE_REPLACED));
 }
 
-static void reconcile_all(struct changes *changes, const struct changes *ledger,
-                          const struct undone *undone)
+static void reconcile_all(const struct workspace *workspace, struct changes *changes,
+                          const struct changes *ledger, const struct changes *restored)
 {
+    auto_undos struct undos undos = {0};
+    auto_close int journal = directory_open(workspace->directory, "../" JOURNAL_DIRECTORY);
+    undos_read(journal, &undos);
     for (struct change *fresh = changes->items; fresh < changes->items + changes->count; fresh++) {
-        const struct change *earlier = undone ? changes_find(undone->restored, fresh->path) : NULL;
+        const struct change *earlier = restored ? changes_find(restored, fresh->path) : NULL;
         earlier = earlier ? earlier : changes_find(ledger, fresh->path);
         if (earlier && (earlier->flags & CHANGE_TIME) && is_untouched(fresh, earlier) &&
             change_same_base(earlier, fresh, true))
@@ -64,13 +70,13 @@ static void reconcile_all(struct changes *changes, const struct changes *ledger,
         if (fresh->flags & CHANGE_NONE)
             continue;
         if (earlier)
-            reconcile(fresh, earlier, undone && fresh->old_ctime >= undone->began);
+            reconcile(fresh, earlier, undos_explain(&undos, fresh->old_ctime));
         else if (came_after_removal(fresh, ledger))
             take_back(fresh, fresh);
     }
 }
 
-int ledger_compute(const struct workspace *workspace, const struct undone *undone,
+int ledger_compute(const struct workspace *workspace, const struct changes *restored,
                    struct changes *changes, struct error *error)
 {
     identity_own_files();
@@ -82,8 +88,8 @@ int ledger_compute(const struct workspace *workspace, const struct undone *undon
     /* Without a ledger, the scan's own test still holds: a real file is newer than the run. */
     auto_changes struct changes ledger = {0};
     change_file_read(workspace->directory, WORKSPACE_LEDGER, &ledger);
-    if (ledger.count || undone)
-        reconcile_all(changes, &ledger, undone);
+    if (ledger.count || restored)
+        reconcile_all(workspace, changes, &ledger, restored);
     renames_pair(workspace->directory, changes);
     return 0;
 }
@@ -100,11 +106,11 @@ int ledger_record(const struct workspace *workspace, const struct changes *chang
     return 0;
 }
 
-int ledger_settle(const struct workspace *workspace, const struct undone *undone,
+int ledger_settle(const struct workspace *workspace, const struct changes *restored,
                   struct error *error)
 {
     auto_changes struct changes changes = {0};
-    if (ledger_compute(workspace, undone, &changes, error) < 0)
+    if (ledger_compute(workspace, restored, &changes, error) < 0)
         return -1;
     return ledger_record(workspace, &changes, error);
 }
@@ -157,6 +163,8 @@ static void protect_new_secrets(const struct strings *places, struct changes *ch
 
 int ledger_read(struct workspace *workspace, struct changes *changes, struct error *error)
 {
+    if (workspace->lock >= 0)
+        deputy_start(); /* for the command that is about to change it */
     identity_own_files();
     file_raise_descriptor_limit();
     bool borrows_lock = workspace->lock < 0 && !ledger_is_settled(workspace) &&

@@ -3,8 +3,7 @@
  * program's changes nor overwritten unnoticed.
  *
  * A workspace is unsettled while its work directory exists: during a run or a command that alters
- * the upper layer, and after a crash in one. Then the ledger is out of date, and is worked out
- * anew.
+ * the upper layer, and after a crash in one. Then the ledger is out of date, and is redone.
  *
  * Call these while the process has one thread: they need identity_own_files(). */
 #pragma once
@@ -12,14 +11,9 @@
 #include "workspace/change.h"
 #include "workspace/workspace.h"
 
-/* What an undo has just done to the real files, which is no conflict. */
-struct undone {
-    const struct changes *restored; /* with their new bases */
-    int64_t began;                  /* dropping a backup link moves a ctime, too */
-};
-
-/* Works the change set out, with the entries that are CHANGE_NONE. `undone` may be NULL. */
-int ledger_compute(const struct workspace *workspace, const struct undone *undone,
+/* Works the change set out, with the entries that are CHANGE_NONE. `restored` is what an undo has
+ * just put back, with the new bases, or NULL. */
+int ledger_compute(const struct workspace *workspace, const struct changes *restored,
                    struct changes *changes, struct error *error);
 
 /* With the lock: records a change set, and settles the workspace. */
@@ -27,7 +21,7 @@ int ledger_record(const struct workspace *workspace, const struct changes *chang
                   struct error *error);
 
 /* With the lock: both of those. */
-int ledger_settle(const struct workspace *workspace, const struct undone *undone,
+int ledger_settle(const struct workspace *workspace, const struct changes *restored,
                   struct error *error);
 
 /* With the lock: call before altering the upper layer. */

@@ -49,7 +49,7 @@ static void add_change(struct scan *scan, const char *path, const struct entry *
         .size = S_ISDIR(status->st_mode) ? 0 : status->st_size,
         .flags = flags | (could_race && is_since_run(scan, old) ? CHANGE_RACED : 0) |
                  (is_since_run(scan, new) ? CHANGE_TOUCHED : 0) |
-                 (S_ISREG(new->st_mode) && new->st_nlink > 1 ? CHANGE_LINKED : 0),
+                 (!S_ISDIR(new->st_mode) && new->st_nlink > 1 ? CHANGE_LINKED : 0),
     };
     change_set_base(change, old);
 }
@@ -97,16 +97,15 @@ static bool time_was_set(const struct scan *scan, const struct entry *stored,
                          const struct entry *real)
 {
     enum {
-        CLOCK_LAG = 20 * MILLISECOND
-    }; /* of the kernel's clock for files */
-    int64_t time =
-        stored->status.st_mtim.tv_sec < INT32_MAX * 4L && stored->status.st_mtim.tv_sec > 0
-            ? clock_from_timespec(stored->status.st_mtim)
-            : 0;
+        CLOCK_LAG = 20 * MILLISECOND, /* of the kernel's clock for files */
+    };
+    struct timespec mtime = stored->status.st_mtim;
+    bool fits = mtime.tv_sec > 0 && mtime.tv_sec < INT64_MAX / SECOND;
+    int64_t time = fits ? clock_from_timespec(mtime) : 0;
     return S_ISREG(stored->status.st_mode) && is_since_run(scan, &stored->status) &&
            !is_since_run(scan, &real->status) &&
            (time < scan->began - CLOCK_LAG || time > scan->ended) &&
-           memcmp(&stored->status.st_mtim, &real->status.st_mtim, sizeof(struct timespec)) != 0;
+           memcmp(&mtime, &real->status.st_mtim, sizeof mtime) != 0;
 }
 
 static unsigned find_differences(const struct scan *scan, const struct entry *stored,

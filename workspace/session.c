@@ -124,5 +124,7 @@ void session_abandon(struct workspace *workspace)
 int session_mark_dangerous(struct workspace *workspace, struct error *error)
 {
     workspace->manifest.is_dangerous = true;
-    return manifest_write(workspace->directory, &workspace->manifest, error);
+    if (manifest_write(workspace->directory, &workspace->manifest, error) < 0)
+        return -1;
+    return snapshot_pass_on_verdict(workspace, error);
 }

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "workspace/copy.h"
+#include "workspace/deputy.h"
 #include "workspace/ledger.h"
 #include "workspace/renames.h"
 
@@ -19,6 +20,7 @@ static const char *const parts[] = {WORKSPACE_UPPER, WORKSPACE_LEDGER, RENAMES_F
 static int copy_state(int from, const char *path)
 {
     auto_copier struct copier copier = {.with_overlay_marks = true};
+    deputy_start();
     identity_own_files();
     file_raise_descriptor_limit();
     int result = directory_remove(AT_FDCWD, path);
@@ -129,6 +131,22 @@ int snapshot_finish_restore(struct workspace *workspace, struct error *error)
         result = directory_remove(workspace->directory, WORKSPACE_INCOMING);
     return result < 0 ? error_code(error, result, "cannot restore workspace %s", workspace->name)
                       : 0;
+}
+
+int snapshot_pass_on_verdict(const struct workspace *workspace, struct error *error)
+{
+    auto_strings struct strings names = {0};
+    snapshot_list(workspace, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        auto_free char *path = path_join(SNAPSHOTS, names.items[i]);
+        auto_close int snapshot = directory_open(workspace->directory, path);
+        CLEANUP(manifest_free) struct manifest saved = {0};
+        if (manifest_read(snapshot, &saved, error) == 0 &&
+            saved.started == workspace->manifest.started &&
+            manifest_write(snapshot, &workspace->manifest, error) < 0)
+            return error_wrap(error, "snapshot %s", names.items[i]);
+    }
+    return 0;
 }
 
 void snapshot_list(const struct workspace *workspace, struct strings *names)

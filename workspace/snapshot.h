@@ -14,4 +14,7 @@ int snapshot_restore(struct workspace *workspace, const char *name, struct error
 /* With the lock: finishes a restore that was killed. */
 int snapshot_finish_restore(struct workspace *workspace, struct error *error);
 
+/* Gives the workspace's verdict to the snapshots that were taken during its latest run. */
+int snapshot_pass_on_verdict(const struct workspace *workspace, struct error *error);
+
 void snapshot_list(const struct workspace *workspace, struct strings *names);

@@ -8,6 +8,7 @@
 
 #include "workspace/change.h"
 #include "workspace/cursor.h"
+#include "workspace/undos.h"
 
 enum step {
     STEP_NONE,
@@ -27,13 +28,6 @@ struct problems {
     size_t count;
 };
 
-struct periods {
-    struct period {
-        int64_t start, end;
-    } * items;
-    size_t count;
-};
-
 struct transaction {
     int directory; /* which holds the plan, the marks of progress, and the replaced files */
     struct cursor source;
@@ -42,9 +36,8 @@ struct transaction {
 
     bool force;
     bool resumed;
-
-    bool undoing;         /* the replaced files are to become a workspace's changes */
-    struct periods undos; /* a ctime that moved during one was moved by us */
+    bool undoing;       /* the replaced files are to become a workspace's changes */
+    struct undos undos; /* borrowed from the journal */
     void (*progress)(size_t done, size_t total);
 
     enum step *steps; /* one for each entry of the plan, from transaction_check() */

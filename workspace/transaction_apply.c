@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "workspace/attributes.h"
 #include "workspace/backup.h"
+#include "workspace/compare.h"
 #include "workspace/transaction.h"
 #include "workspace/workspace.h"
 
@@ -98,15 +99,31 @@ static bool link_stored(const struct transaction *transaction, const struct entr
     return linkat(stored->directory, stored->name, parent, name, 0) == 0;
 }
 
+/* The overlay copies what it renames, which parts a file from its other hard links. So if a renamed
+ * file is still the same, the real one gets the new name. */
+static bool link_renamed(struct apply *apply, const struct change *change,
+                         const struct entry *stored, int parent, const char *name)
+{
+    struct entry real;
+    return change->from && cursor_find(&apply->host, change->from, &real) == 0 &&
+           real.status.st_nlink > 1 && compare_are_twins(stored, &real) &&
+           linkat(real.directory, real.name, parent, name, 0) == 0;
+}
+
 static int write_new(struct apply *apply, size_t index)
 {
     struct transaction *transaction = apply->transaction;
     auto_free char *path = staged_path(apply, index);
+    const struct change *change = &transaction->plan.items[index];
     struct entry stored;
-    int result = cursor_find(&transaction->source, transaction->plan.items[index].path, &stored);
+    int result = cursor_find(&transaction->source, change->path, &stored);
     int parent = result < 0 ? result : cursor_parent(&apply->staging, path);
     if (parent < 0)
         return parent;
+    if (link_renamed(apply, change, &stored, parent, path_name(path))) {
+        copier_remember(&apply->copier, &stored, path);
+        return 0;
+    }
     if (link_stored(transaction, &stored, parent, path_name(path)))
         return 0;
     return copy_entry(&apply->copier, &stored, parent, path_name(path), path);
@@ -163,11 +180,8 @@ static int adjust(struct apply *apply, const struct change *change, const struct
     struct entry stored;
     int result = cursor_find(&apply->transaction->source, change->path, &stored);
     stored.status.st_mtim.tv_nsec = stored.status.st_atim.tv_nsec = UTIME_OMIT;
-    if (result == 0 && !(change->flags & CHANGE_STAND_IN)) {
-        auto_close int wanted = entry_open(&stored), directory = entry_open(real);
-        attributes_remove_others(wanted, directory);
-    }
-    return result < 0 ? result : copy_directory_metadata(&apply->copier, &stored, real);
+    struct copier copier = {.only_adds_attributes = change->flags & CHANGE_STAND_IN};
+    return result < 0 ? result : copy_directory_metadata(&copier, &stored, real);
 }
 
 static int remove_real(const struct entry *real, bool may_stay)
@@ -285,7 +299,7 @@ static int stage_and_swap(struct apply *apply, struct error *error)
 
 int transaction_apply(struct transaction *transaction, struct error *error)
 {
-    struct apply apply = {transaction, cursor_open_host(), cursor_open_host(), {{-1, NULL, -1}}};
+    struct apply apply = {transaction, cursor_open_host(), cursor_open_host(), {CURSOR_CLOSED}};
     int result = stage_and_swap(&apply, error);
     for (size_t i = 0; i < apply.touched.count; i++)
         close(apply.touched.items[i].fd);

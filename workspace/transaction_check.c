@@ -40,26 +40,18 @@ static enum step step_for(const struct change *change, const struct entry *real)
     return S_ISDIR(change->new_mode) && S_ISDIR(real->status.st_mode) ? STEP_ADJUST : STEP_PLACE;
 }
 
-static bool ctime_is_ours(const struct transaction *transaction, const struct entry *real)
-{
-    int64_t ctime = clock_from_timespec(real->status.st_ctim);
-    for (size_t i = 0; i < transaction->undos.count; i++)
-        if (ctime >= transaction->undos.items[i].start && ctime <= transaction->undos.items[i].end)
-            return true;
-    return transaction->resumed;
-}
-
 static enum step decide(struct check *check, struct change *change, const struct entry *real)
 {
     const struct transaction *transaction = check->transaction;
     mode_t mode = real->status.st_mode;
-    /* If only attributes changed, the new file looks like the old, and must not become its backup.
-     */
+    bool ctime_is_ours =
+        transaction->resumed ||
+        undos_explain(&transaction->undos, clock_from_timespec(real->status.st_ctim));
+    /* If only attributes changed, the new file looks like the old but must not be its backup. */
     if (transaction->resumed && !(change->flags & CHANGE_TIME) &&
         compare_is_applied(change, &check->transaction->source, real))
         return STEP_NONE;
-    if (!(change->flags & CHANGE_RACED) &&
-        change_base_is(change, &real->status, !ctime_is_ours(transaction, real)))
+    if (!(change->flags & CHANGE_RACED) && change_base_is(change, &real->status, !ctime_is_ours))
         return step_for(change, real);
     if (compare_is_applied(change, &check->transaction->source, real)) {
         change->flags |= transaction->resumed ? 0 : CHANGE_ALREADY;

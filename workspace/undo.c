@@ -80,10 +80,10 @@ static int give_back(struct journal *journal, struct transaction *undo, struct w
 {
     auto_close int entry = journal_open_latest(journal);
     bool abandoned = file_exists(entry, JOURNAL_ABANDONED);
-    /* The backups are links to the files that are back, whose ctimes move for the last time here.
-     */
+    /* The backups are links to the files that are back, so this moves their ctimes again. */
     directory_remove(entry, WORKSPACE_UPPER);
-    journal_note_undo(journal, undo);
+    undos_add(journal->directory,
+              (struct period){transaction_began_at(undo->directory), clock_read(CLOCK_REALTIME)});
     if (open_home(journal, undo, !abandoned, workspace, error) < 0 ||
         (!workspace->manifest.started && manifest_read(entry, &workspace->manifest, error) < 0))
         return -1;
@@ -98,8 +98,7 @@ static int give_back(struct journal *journal, struct transaction *undo, struct w
                           workspace->name);
     renameat2(entry, RENAMES_FILE, workspace->directory, RENAMES_FILE, RENAME_NOREPLACE);
     transaction_invert(undo);
-    struct undone undone = {&undo->plan, transaction_began_at(undo->directory)};
-    if (ledger_settle(workspace, &undone, error) < 0)
+    if (ledger_settle(workspace, &undo->plan, error) < 0)
         return -1;
     return workspace_sync(workspace, error);
 }
@@ -114,6 +113,5 @@ int commit_undo(struct journal *journal, struct transaction *transaction, char *
         give_back(journal, transaction, &workspace, error) < 0)
         return -1;
     *name = text_copy(workspace.name);
-
     return journal_remove_latest(journal, error);
 }

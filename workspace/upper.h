@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-/* The program can neither see nor set attributes with this prefix. */
+/* The overlay's own attributes, which are never committed. */
 #define UPPER_ATTRIBUTE_PREFIX "user.overlay."
 
 /* A whiteout stands for a path that was removed. */
