@@ -135,7 +135,7 @@ END
 }
 
 @test "the prompt edits, recalls and completes" {
-    put_files 'long name' sub/inner
+    put_files 'long name' sub/inner caf{é,è}
     open_dashboard
     press -l 'cho one twö junk'
     press C-w BSpace C-a e C-e C-b BSpace Left Right w
@@ -151,6 +151,9 @@ END
     await_typed 'echo second'
     press C-c snaps Tab
     await_typed snapshot
+    press C-c './c' Tab
+    await_screen '^cafè +café$'
+    prompt_is ./caf
     press C-c sha256s Tab lo Tab s Tab Tab made- Tab
     await_typed 'sha256sum long\ name sub/inner made-inside'
     on Enter '^[0-9a-f]{64}  long name$'
@@ -180,6 +183,10 @@ END
     enter 'commit *' 'takes plain words'
     enter "discard '\$a' \\[b]" 'no change at \$a$'
     enter 'discard --all' 'takes no --all'
+    enter 'restore empty now' 'one word at most'
+    enter 'seq 1500 >long; echo made' '^made$'
+    type_line 'diff long'
+    await_screen '^\[15[0-9][0-9] lines, of which'
     enter 'restore empty' 'restored'
     assert_pending
 

@@ -32,15 +32,22 @@ static void clear_all(struct dashboard *dashboard, const struct call *call)
     feed_clear(&dashboard->feed);
 }
 
+static bool has_one_word_at_most(struct dashboard *dashboard, const struct call *call)
+{
+    if (call->words.count > 1)
+        SAY("%s takes one word at most", call->name);
+    return call->words.count <= 1;
+}
+
 static void set_theme(struct dashboard *dashboard, const struct call *call)
 {
     struct error error;
-    int theme = call->words.count ? key_choose(theme_names,
-                                               text_starts_with(call->words.items[0], "high")
-                                                   ? "contrast"
-                                                   : call->words.items[0],
-                                               &error)
-                                  : (int)(dashboard->theme + 1) % (THEME_CONTRAST + 1);
+    if (!has_one_word_at_most(dashboard, call))
+        return;
+    const char *name = call->words.count
+                           ? call->words.items[0]
+                           : theme_names[(dashboard->theme + 1) % (THEME_CONTRAST + 1)];
+    int theme = key_choose(theme_names, text_starts_with(name, "high") ? "contrast" : name, &error);
     if (theme < 0) {
         SAY("theme: %s", error.message);
         return;
@@ -67,12 +74,15 @@ static void order(struct dashboard *dashboard, const struct call *call)
 
 static void save_snapshot(struct dashboard *dashboard, const struct call *call)
 {
-    snapshots_save(dashboard, call->words.count ? call->words.items[0] : NULL);
+    if (has_one_word_at_most(dashboard, call))
+        snapshots_save(dashboard, call->words.count ? call->words.items[0] : NULL);
 }
 
 static void restore_snapshot(struct dashboard *dashboard, const struct call *call)
 {
     char *name = call->words.count ? call->words.items[0] : dashboard->last_snapshot;
+    if (!has_one_word_at_most(dashboard, call))
+        return;
     if (name)
         jobs_query(dashboard, &dashboard->order, "restore", &(struct strings){&name, 1},
                    jobs_show_output);
@@ -168,8 +178,8 @@ static const struct builtin *find_builtin(const char *line)
     return NULL;
 }
 
-/* Our variables hold secrets, and a wildcard has to be matched inside, so neither is expanded here.
- */
+/* Our variables hold secrets, a wildcard has to be matched inside, and we cannot look up ~user. So
+ * none of them is expanded here. */
 static bool needs_expanding(const char *text)
 {
     char quote = '\0';
@@ -180,7 +190,8 @@ static bool needs_expanding(const char *text)
             quote = '\0';
         else if (!quote && strchr("'\"", *at))
             quote = *at;
-        else if (quote != '\'' && strchr(quote ? "$`" : "$`*?[", *at))
+        else if ((quote != '\'' && strchr(quote ? "$`" : "$`*?[", *at)) ||
+                 (!quote && *at == '~' && (at == text || at[-1] == ' ') && !strchr("/ ", at[1])))
             return true;
     }
     return false;

@@ -36,9 +36,14 @@ static void add_programs(const char *start, struct strings *found)
         add_entries(directory, start, found);
 }
 
+static const char *last_part(const char *word)
+{
+    return strrchr(word, '/') ? strrchr(word, '/') + 1 : word;
+}
+
 static void add_paths(const struct dashboard *dashboard, const char *word, struct strings *found)
 {
-    const char *name = strrchr(word, '/') ? strrchr(word, '/') + 1 : word;
+    const char *name = last_part(word);
     bool is_in_home = text_starts_with(word, "~/") && path_home();
     const char *base = is_in_home             ? path_home()
                        : word[0] == '/'       ? "/"
@@ -73,6 +78,17 @@ static char *word_at_cursor(const struct editor *prompt, bool *is_first)
     return word;
 }
 
+/* In bytes, and of whole characters. */
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length])
+        length++;
+    while (length && (a[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
 void complete_word(struct dashboard *dashboard)
 {
     bool is_first;
@@ -85,11 +101,13 @@ void complete_word(struct dashboard *dashboard)
     strings_sort_unique(&found);
     if (!found.count)
         return;
-    const char *first = found.items[0], *last = found.items[found.count - 1];
-    for (size_t i = strlen(strrchr(word, '/') ? strrchr(word, '/') + 1 : word);
-         first[i] && first[i] == last[i]; i++)
-        editor_insert(&dashboard->prompt, (char[]){'\\', first[i], '\0'} +
-                                              !(first[i + 1] && strchr(SPECIAL, first[i])));
+    const char *first = found.items[0];
+    size_t shared = shared_length(first, found.items[found.count - 1]);
+    for (size_t i = strlen(last_part(word)); i < shared; i++) {
+        if (first[i + 1] && strchr(SPECIAL, first[i]))
+            editor_insert(&dashboard->prompt, "\\");
+        editor_insert(&dashboard->prompt, (char[]){first[i], '\0'});
+    }
     auto_free char *all = strings_join(&found, " ");
     if (found.count > 1)
         dashboard_notify(dashboard, "%s", all);

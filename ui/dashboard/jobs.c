@@ -108,13 +108,18 @@ void jobs_show_output(struct dashboard *dashboard, struct query *query)
     size_t count = 0;
     for (size_t i = 0; i < query->output.size; i++)
         count += query->output.data[i] == '\n';
+    size_t left = count;
     char *rest = query->output.data;
-    for (char *line; (line = strsep(&rest, "\n")) && (rest || line[0]); count--) {
+    for (char *line; (line = strsep(&rest, "\n")) && (rest || line[0]); left--) {
         for (char *tab = line; (tab = strchr(tab, '\t'));)
             *tab = ' ';
-        if (count <= CONSOLE_LINES_KEPT)
+        if (left <= CONSOLE_LINES_KEPT)
             tell(dashboard, line);
     }
+    if (count > CONSOLE_LINES_KEPT)
+        console_say(&dashboard->console,
+                    "[%zu lines, of which the console keeps the last; F4 shows each file's diff]",
+                    count);
     dashboard->changes_due = 0;
 }
 
@@ -125,6 +130,9 @@ static void serve_query(struct dashboard *dashboard, struct query *query)
             buffer_add(&query->output, output);
     if (!child_is_done(&query->child))
         return;
+    if (query->output.size >= OUTPUT_LIMIT)
+        buffer_add(&query->output,
+                   bytes_of("\n[cut at 16 MB; `shadow-os diff` outside shows all]\n"));
     dashboard->needs_drawing = true;
     query->finish(dashboard, query);
 }
