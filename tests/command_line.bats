@@ -12,8 +12,11 @@ without_user_namespaces() {
 @test "--help and --version print to stdout" {
     expect 0 shadow --help
     assert_printed '^usage: ' ' run ' ' test ' ' diff ' ' doctor ' --timeout
-    expect 0 shadow test --help
-    assert_printed '^usage: shadow-os test' --fail-on
+    for words in 'test --help' 'help test'; do
+        expect 0 shadow "${words% *}" "${words#* }"
+        assert_printed '^usage: shadow-os test' --fail-on
+    done
+    expect_refusal 125 'no subcommand nothing' shadow help nothing
     for program in shadow-os shadow-tracer; do
         expect 0 bounded $program --version
         assert_printed "^$program [0-9]+\\.[0-9]+\\.[0-9]+\$"
@@ -60,6 +63,8 @@ without_user_namespaces() {
     expect_refusal 127 'no-such-program.*not found' sb no-such-program
     expect_refusal 127 'no-such-program.*not found' sb_test ./no-such-program
     expect_refusal 127 'no-such-program.*not found' bounded shadow-tracer no-such-program
+    expect 127 shadow comit
+    assert_said 'did you mean .shadow-os commit'
     assert_no_workspace
 }
 

@@ -3,12 +3,15 @@
 
 load dashboard_helpers
 
+# assert_confined PID [CAPABILITIES]
+assert_confined() {
+    wait_for grep -q '^Seccomp:.2' "/proc/$1/status"
+    assert_equal "$(status_field "$1" NoNewPrivs) $((0x$(status_field "$1" CapEff) & ~${2:-0}))" '1 0'
+}
+
 @test "the analyzer has a filter, and no privileges but those over files and signals" {
     start sh -c 'echo ready; exec tail -f /dev/null'
-    analyzer=$(pid_of shadow-analyzer)
-    wait_for grep -q '^Seccomp:.2' "/proc/$analyzer/status"
-    assert_equal "$(status_field "$analyzer" NoNewPrivs)" 1
-    assert_equal "$((0x$(status_field "$analyzer" CapEff) & ~0x8100003f))" 0
+    assert_confined "$(pid_of shadow-analyzer)" 0x8100003f
     kill -TERM "$RUN_PID"
     await_exit 143
 }
@@ -36,11 +39,6 @@ load dashboard_helpers
         echo '{"security": {"thresholds": {"notable": 1, "suspicious": 2, "dangerous": 3}}}'
     )
     assert_json "$SCRATCH/run.json" .complete true
-}
-
-assert_confined() {
-    wait_for grep -q '^Seccomp:.2' "/proc/$1/status"
-    assert_equal "$(status_field "$1" NoNewPrivs) $((0x$(status_field "$1" CapEff) & ~${2:-0}))" '1 0'
 }
 
 @test "the dashboard has a filter, no privileges and no key, and works without Landlock too" {

@@ -125,6 +125,7 @@ chooses() {
     expect 125 shadow trace -o /dev/full true
     assert_said 'cannot write the trace: No space'
     expect_refusal 125 missing/trace shadow trace -o missing/trace echo ran
+    expect_refusal 125 'starts no command' shadow trace -o '|cat' echo ran
 }
 
 # ---- Options

@@ -3,7 +3,6 @@
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
 #include "workspace/edit.h"
-
 #include "workspace/ledger.h"
 #include "workspace/selection.h"
 

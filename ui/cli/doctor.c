@@ -1,7 +1,5 @@
 /* `doctor`: each check does the real thing, so it cannot disagree with a run. */
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include "base/escape.h"
 #include "base/file.h"
@@ -9,6 +7,7 @@
 #include "base/sibling.h"
 #include "shm/ring.h"
 #include "ui/cli/command.h"
+#include "ui/cli/launch.h"
 
 static int check_programs(struct invocation *invocation, struct error *error)
 {
@@ -49,25 +48,18 @@ static int check_sandbox(struct invocation *invocation, struct error *error)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         strings_add(&argv, words[i]);
 
-    int ends[2], status = 0;
+    int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0)
         return error_errno(error, "cannot make a pipe");
     auto_close int messages = ends[0];
-    pid_t pid;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    int failure = posix_spawn(&pid, "/proc/self/exe", &actions, NULL, argv.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    pid_t pid = sibling_spawn(&argv, environ, (int[]){-1, ends[1], ends[1]}, 3, error);
     close(ends[1]);
-    if (failure)
-        return error_code(error, -failure, "cannot start a run");
+    if (pid < 0)
+        return -1;
 
     char said[sizeof error->message] = "";
     file_read_full(messages, said, sizeof said - 1);
-    if (waitpid(pid, &status, 0) == pid && status == 0)
+    if (launch_wait(pid) == 0)
         return 0;
     const char *cause = text_starts_with(said, "shadow-os: ") ? strchr(said, ' ') + 1 : said;
     return error_set(error, "%.*s", (int)strcspn(cause, "\n"),

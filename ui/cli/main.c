@@ -11,6 +11,8 @@ enum operands {
     OPERANDS_NAME,
 };
 
+static int command_help(struct invocation *invocation);
+
 static const struct subcommand {
     const char *name;
     int (*perform)(struct invocation *invocation);
@@ -52,6 +54,8 @@ static const struct subcommand {
      "Check one policy file."},
     {"doctor", command_doctor, SCOPE_DOCTOR, OPERANDS_NONE, "",
      "Check what this host supports, and say how to fix the rest."},
+    {"help", command_help, SCOPE_DOCTOR, OPERANDS_PATHS, "[SUBCOMMAND]",
+     "Print this help, or one subcommand's."},
 };
 
 static void print_usage(FILE *stream, const struct subcommand *only)
@@ -78,6 +82,27 @@ static const struct subcommand *find_subcommand(const char *name)
         if (text_equal(subcommands[i].name, name))
             return &subcommands[i];
     return NULL;
+}
+
+static int command_help(struct invocation *invocation)
+{
+    const char *name = invocation->operands.count ? invocation->operands.items[0] : NULL;
+    if (name && !find_subcommand(name)) {
+        say("there is no subcommand %s; `shadow-os help` lists them", name);
+        return STATUS_FAILED;
+    }
+    print_usage(stdout, find_subcommand(name));
+    return 0;
+}
+
+/* A mistyped subcommand is taken for a program, which is then not found. */
+static void suggest_subcommand(const char *typed)
+{
+    struct suggestion suggestion = {.typed = typed};
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        suggestion_offer(&suggestion, subcommands[i].name);
+    if (suggestion.distance && suggestion.distance <= strlen(suggestion.nearest) / 3)
+        say("did you mean `shadow-os %s`?", suggestion.nearest);
 }
 
 /* Leaves `*named` NULL for an implicit run. */
@@ -150,7 +175,10 @@ static int dispatch(struct invocation *invocation, char **words)
              : options_check(options, SCOPE_RUN, "the dashboard", &error)) < 0 ||
         prepare(invocation, subcommand, &error) < 0)
         return error_report(&error);
-    return subcommand->perform(invocation);
+    int status = subcommand->perform(invocation);
+    if (status == STATUS_NOT_FOUND && !named && invocation->operands.count)
+        suggest_subcommand(invocation->operands.items[0]);
+    return status;
 }
 
 int main(int argc, char **argv)

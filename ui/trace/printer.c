@@ -21,6 +21,9 @@ int printer_open(struct printer *printer, const struct options *options, int fd,
     *printer = (struct printer){options, .fd = fd};
     if (tracing_read(&printer->tracing, options, error) < 0)
         return -1;
+    if (options->output && strchr("|!", options->output[0]))
+        return error_set(error,
+                         "-o takes a file, and starts no command; use -o - or -o >(COMMAND)");
     if (options->output && !text_equal(options->output, "-") &&
         (printer->fd = file_create_private(options->output)) < 0)
         return error_code(error, printer->fd, "cannot write the trace %s", options->output);
