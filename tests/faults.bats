@@ -158,7 +158,7 @@ stop() {
     assert_workspace_kept
 }
 
-@test "a dashboard that the shell has seen stop comes back with fg" {
+@test "a dashboard that the shell has seen stop comes back with fg, and ends with kill" {
     open_screen
     type_line 'shadow-os -w kept'
     await_idle
@@ -168,9 +168,12 @@ stop() {
     await_no Stopped
     await_idle
     enter 'cat earlier' '^precious$'
-    press C-q
-    await_status 0
+    stop "$(pid_of shadow-os)"
+    await_screen Stopped
+    type_line 'kill %1'
+    wait_for is_gone 'shadow-.*'
     assert_terminal_restored
+    assert_workspace_kept
 }
 
 @test "a run that is killed under a dashboard loses no change, and the prompt goes on" {

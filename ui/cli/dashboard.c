@@ -120,44 +120,55 @@ static void settle_workspace(struct spawner *spawner)
 
 static void restore_terminal(const struct termios *modes)
 {
+    sighandler_t before = signal(SIGTTOU, SIG_IGN); /* we may be in the background */
     file_write_all(STDOUT_FILENO, RESET, strlen(RESET));
     tcsetattr(STDIN_FILENO, TCSAFLUSH, modes);
+    signal(SIGTTOU, before);
+}
+
+static int open_signals(void)
+{
+    sigset_t heeded;
+    signals_for_program(&heeded);
+    sigaddset(&heeded, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &heeded, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    return signalfd(-1, &heeded, SFD_CLOEXEC);
+}
+
+/* Returns its exit status. */
+static int run_dashboard(struct spawner *spawner, struct error *error)
+{
+    struct termios modes, left;
+    auto_close int signals = open_signals();
+    auto_close int channel = -1;
+    if (signals < 0 || tcgetattr(STDIN_FILENO, &modes) < 0)
+        return error_errno(error, "cannot open the dashboard");
+    pid_t pid = start_dashboard(spawner, &channel, error);
+    if (pid < 0)
+        return -1;
+    int status = serve_dashboard(spawner, pid, channel, signals);
+    bool is_left_raw = tcgetpgrp(STDIN_FILENO) == getpgrp() &&
+                       tcgetattr(STDIN_FILENO, &left) == 0 && left.c_lflag != modes.c_lflag;
+    if (WIFSIGNALED(status) || is_left_raw)
+        restore_terminal(&modes);
+    if (WIFSIGNALED(status))
+        return error_set(error, "shadow-ui was killed (%s); `shadow-os list` shows what was kept",
+                         strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
 }
 
 int dashboard_open(const struct invocation *invocation)
 {
     const struct options *options = &invocation->options;
-    static struct spawner spawner;
-    spawner =
-        (struct spawner){invocation, options->replaying ? options->replaying : options->replay};
     struct error error;
-    struct termios modes, left;
-    sigset_t heeded;
-    tcgetattr(STDIN_FILENO, &modes);
-    signals_for_program(&heeded);
-    sigaddset(&heeded, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &heeded, NULL);
-    signal(SIGCHLD, SIG_DFL);
-    auto_close int signals = signalfd(-1, &heeded, SFD_CLOEXEC);
-    auto_close int channel = -1;
-    pid_t pid = signals < 0 ? error_errno(&error, "cannot wait for signals")
-                : choose_workspace(&spawner, &error) < 0
-                    ? -1
-                    : start_dashboard(&spawner, &channel, &error);
-    if (pid < 0)
-        return error_report(&error);
-
-    int status = serve_dashboard(&spawner, pid, channel, signals);
-    if (WIFSIGNALED(status) ||
-        (tcgetattr(STDIN_FILENO, &left) == 0 && left.c_lflag != modes.c_lflag))
-        restore_terminal(&modes);
-    if (WIFSIGNALED(status)) {
-        say("shadow-ui was killed (%s); `shadow-os list` shows what was kept",
-            strsignal(WTERMSIG(status)));
-        return STATUS_FAILED;
-    }
-    settle_workspace(&spawner);
-    return WEXITSTATUS(status);
+    struct spawner spawner = {invocation,
+                              options->replaying ? options->replaying : options->replay};
+    int status = choose_workspace(&spawner, &error) < 0 ? -1 : run_dashboard(&spawner, &error);
+    if (status >= 0)
+        settle_workspace(&spawner);
+    free(spawner.workspace);
+    return status < 0 ? error_report(&error) : status;
 }
 
 int command_watch(struct invocation *invocation)

@@ -16,7 +16,7 @@
 #include "base/path.h"
 
 static const char needed_calls[] =
-    "getcwd getdents64 ioctl lseek lstat memfd_create openat pselect6 "
+    "getcwd getdents64 getpgrp ioctl lseek lstat memfd_create openat pselect6 "
     "recvmsg select sendmsg stat statx";
 
 #define LOAD(member) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, member))
@@ -32,7 +32,7 @@ static const char needed_calls[] =
 static const struct sock_filter terminal_only[] = {
     LOAD(nr), ALLOW_UNLESS(SYS_ioctl),
     LOAD(args[1]), ALLOW_IF(TCGETS), ALLOW_IF(TCSETSW), ALLOW_IF(TCGETS2), ALLOW_IF(TCSETSW2),
-    ALLOW_IF(TCSBRK), ALLOW_IF(TCFLSH), ALLOW_IF(TIOCGWINSZ), ALLOW_IF(TIOCSWINSZ),
+    ALLOW_IF(TCFLSH), ALLOW_IF(TIOCGPGRP), ALLOW_IF(TIOCGWINSZ), ALLOW_IF(TIOCSWINSZ),
     REFUSE,
 };
 

@@ -97,7 +97,7 @@ struct dashboard {
         struct query query;
     } assistant;
 
-    bool needs_drawing, is_leaving;
+    bool needs_drawing, has_lost_screen, is_leaving;
     int status;
 };
 

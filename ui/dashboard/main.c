@@ -7,7 +7,6 @@
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <termios.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -25,6 +24,7 @@
 
 #define LEAVING_TIME (10 * SECOND)    /* for a run to end and settle its workspace */
 #define ECHO_TIME (200 * MILLISECOND) /* after a key, what the program writes is drawn at once */
+#define BACKGROUND_TIME (100 * MILLISECOND) /* between looks at who has the terminal */
 
 enum source {
     SOURCE_KEYS,
@@ -69,12 +69,18 @@ static void take_size(struct dashboard *dashboard)
     dashboard->needs_drawing = true;
 }
 
-/* While we were stopped, a shell may have had the terminal. */
-static void take_screen_back(struct dashboard *dashboard)
+/* A shell takes the terminal when it sees shadow-os stop. Until it gives that back, we neither read
+ * nor draw, and afterwards neither the modes nor the screen are as we left them. */
+static void follow_terminal(struct dashboard *dashboard)
 {
-    reset_prog_mode();
-    clearok(curscr, true);
-    take_size(dashboard);
+    pid_t owner = tcgetpgrp(STDIN_FILENO);
+    bool is_in_background = owner > 0 && owner != getpgrp();
+    if (dashboard->has_lost_screen && !is_in_background) {
+        reset_prog_mode();
+        clearok(curscr, true);
+        take_size(dashboard);
+    }
+    dashboard->has_lost_screen = is_in_background;
 }
 
 /* A signal for shadow-os is for the program, as it is without a dashboard; and some end the
@@ -85,8 +91,7 @@ static void take_signals(struct dashboard *dashboard, int signals)
         int signal = (int)info.ssi_signo;
         if (signal == SIGWINCH)
             take_size(dashboard);
-        if (signal == SIGCONT)
-            take_screen_back(dashboard);
+        dashboard->has_lost_screen |= signal == SIGCONT;
         bool ends = signal == SIGTERM || signal == SIGINT || signal == SIGQUIT || signal == SIGHUP;
         if (dashboard_has_program(dashboard) &&
             (signal == SIGUSR1 || signal == SIGUSR2 || signal == SIGALRM))
@@ -98,7 +103,8 @@ static void take_signals(struct dashboard *dashboard, int signals)
 static void await_news(struct dashboard *dashboard, int signals, int64_t due,
                        struct pollfd sources[SOURCE_LIMIT])
 {
-    const int descriptors[SOURCE_LIMIT] = {dashboard->is_leaving ? -1 : STDIN_FILENO,
+    bool reads_keys = !dashboard->is_leaving && !dashboard->has_lost_screen;
+    const int descriptors[SOURCE_LIMIT] = {reads_keys ? STDIN_FILENO : -1,
                                            signals,
                                            dashboard->is_leaving ? -1 : REQUESTS_FD,
                                            child_descriptor(&dashboard->job),
@@ -121,13 +127,14 @@ static void run_loop(struct dashboard *dashboard, int signals)
             typed_at = 0, leave_by = INT64_MAX;
     struct pollfd sources[SOURCE_LIMIT] = {0};
     for (struct feed *feed = &dashboard->feed;;) {
-        tcdrain(STDOUT_FILENO); /* in the background, this stops us before we read or draw */
         take_signals(dashboard, signals);
+        follow_terminal(dashboard);
         feed_read(feed);
         jobs_serve(dashboard);
         session_serve(dashboard);
         builtins_serve(dashboard);
-        int64_t due = keys_serve(dashboard), now = clock_now();
+        int64_t due = dashboard->has_lost_screen ? INT64_MAX : keys_serve(dashboard),
+                now = clock_now();
         seek_serve(dashboard);
         files_refresh(dashboard);
         if (dashboard->is_leaving && leave_by == INT64_MAX) {
@@ -137,6 +144,10 @@ static void run_loop(struct dashboard *dashboard, int signals)
         if (dashboard->is_leaving && !dashboard->order.child.pid &&
             (!dashboard->job.pid || now > leave_by))
             return;
+        if (dashboard->has_lost_screen) {
+            await_news(dashboard, signals, now + BACKGROUND_TIME, sources);
+            continue;
+        }
         typed_at = sources[SOURCE_KEYS].revents ? now : typed_at;
         bool is_echo = sources[SOURCE_JOB].revents && now - typed_at < ECHO_TIME &&
                        now - drawn_at > interval / 8;
@@ -189,6 +200,8 @@ int main(int argc, char **argv)
     signals_for_program(&heeded);
     sigprocmask(SIG_BLOCK, &heeded, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGTTIN, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGCONT, 0, 0, 0); /* to see that it has gone, even if we are stopped */
     int signals = signalfd(-1, &heeded, SFD_CLOEXEC | SFD_NONBLOCK);
     if (open_dashboard(&dashboard, argv + (argc > 0), &error) < 0)
@@ -201,8 +214,6 @@ int main(int argc, char **argv)
                         : "What you type runs in the sandbox, in workspace %s. Try `help`.",
                     dashboard.workspace);
     run_loop(&dashboard, signals);
-    /* We may be in the background by now. */
-    signal(SIGTTOU, SIG_IGN);
     endwin();
     session_finish(&dashboard);
     return dashboard.status;
