@@ -7,6 +7,7 @@
 #include "tracer/bare.h"
 #include "tracer/control.h"
 #include "tracer/crew.h"
+#include "tracer/sandbox/workdirs.h"
 
 static int connect_to_caller(struct blueprint *blueprint, struct control *control,
                              struct error *error)
@@ -100,6 +101,7 @@ static int confine_and_trace(struct run *run, struct events *events, struct poli
     if (status == 0)
         status = trace(run, &sandbox, &uplink, events, policy, error);
     sandbox_destroy(&sandbox);
+    workdirs_remove(run->blueprint.workspace->directory, &run->blueprint.layout);
     return status;
 }
 

@@ -11,6 +11,7 @@
 #include "tracer/sandbox/fresh.h"
 #include "tracer/sandbox/shares.h"
 #include "tracer/sandbox/shim.h"
+#include "tracer/sandbox/workdirs.h"
 
 /* A tmpfs that holds the shim, and each overlay, under its number, until it is moved into place. */
 #define STAGE WORKSPACE_WORK "/stage"
@@ -49,13 +50,6 @@ static int open_layer(int directory, const char *path)
     return openat(directory, path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-static int open_work_directory(const struct assembly *assembly, const char *name)
-{
-    auto_free char *path = path_join(WORKSPACE_WORK, name);
-    return mkdirat(assembly->workspace, path, 0700) < 0 ? -1
-                                                        : open_layer(assembly->workspace, path);
-}
-
 /* Layers go by descriptor, so that a comma or a colon in a name means nothing. */
 static int mount_overlay(const struct assembly *assembly, const struct node *node, size_t number)
 {
@@ -64,12 +58,12 @@ static int mount_overlay(const struct assembly *assembly, const struct node *nod
     auto_close int upper = open_layer(assembly->workspace, upper_path);
     if (upper < 0 && (errno != ENOENT || node_needs_upper(node)))
         return -errno;
-    auto_close int work = upper < 0 ? -1 : open_work_directory(assembly, staged);
-    if ((upper >= 0 && work < 0) || mkdir(staged, 0700) < 0)
-        return -errno;
+    auto_close int work = upper < 0 ? -1 : workdirs_make(assembly->workspace, number);
+    if (upper >= 0 && work < 0)
+        return work;
     auto_close int shim = open_layer(assembly->shim, path_relative(node->path));
     auto_close int host = open_layer(AT_FDCWD, node->path);
-    if (shim < 0 || host < 0)
+    if (shim < 0 || host < 0 || mkdir(staged, 0700) < 0)
         return -errno;
 
     auto_close int decoys = open_layer(assembly->decoys, path_relative(node->path));
