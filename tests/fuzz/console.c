@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "tests/fuzz/fuzz.h"
 #include "ui/dashboard/console.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* These bytes are no part of UTF-8. Each takes the one after it as its argument. */
 enum {

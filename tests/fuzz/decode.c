@@ -1,7 +1,7 @@
 /* A libFuzzer target for the decoder, whose records can come from anybody's recording. */
 #include "tests/fuzz/decode.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

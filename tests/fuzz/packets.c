@@ -1,7 +1,7 @@
 /* A libFuzzer target for the parsers that read what a program sends. */
 #include "tests/fuzz/packets.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 /* The input is tried as it is, and as damage to the sample that its first byte picks. So a run with
  * no corpus gets past the headers at once. */

@@ -2,7 +2,7 @@
  */
 #include "tests/fuzz/recording.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/fuzz.h"
 
 /* The first byte says what the rest is: damage to the sample's fields, records, or damage to the
  * sample's compressed bytes. The whole is also tried as a file, so a real recording can be a seed.

@@ -6,10 +6,9 @@
 #include "base/memory.h"
 #include "policy/pattern.h"
 #include "policy/rules.h"
+#include "tests/fuzz/fuzz.h"
 
 #define KEY "q7Lm2VxR9bTz4KwC"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void count_find(void *finds, const char *name, const char *encoding)
 {
