@@ -285,14 +285,17 @@ enum stream_event stream_read(struct stream *stream, struct bytes *input)
 struct unfinished_head stream_unfinished_head(const struct stream *stream)
 {
     /* All but the last byte of one makes a head likely, and the last makes it certain. */
-    static const char *const leads[] = {"\x16\3",    "GET /",    "HEAD /",    "POST /",
-                                        "PUT /",     "DELETE /", "PATCH /",   "OPTIONS /",
-                                        "CONNECT /", "TRACE /",  "PROPFIND /"};
+    static const char *const leads[] = {"\x16\3",   "GET /",   "HEAD /",    "POST /",   "PUT /",
+                                        "DELETE /", "PATCH /", "OPTIONS /", "CONNECT /"};
+    if (!is_in_head(stream))
+        return (struct unfinished_head){0};
     struct bytes lead = {stream->lead, MIN(stream->head_size, sizeof stream->lead)};
-    for (size_t i = 0; i < COUNT_OF(leads) && is_in_head(stream); i++)
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
         if (memcmp(lead.data, leads[i], MIN(lead.size, strlen(leads[i]) - 1)) == 0)
             return (struct unfinished_head){stream->head_size, bytes_start_with(lead, leads[i])};
-    return (struct unfinished_head){0};
+    while (lead.size && isupper((unsigned char)lead.data[0])) /* a rarer method */
+        bytes_take(&lead, 1);
+    return (struct unfinished_head){bytes_start_with(lead, " /") ? stream->head_size : 0};
 }
 
 void stream_free(struct stream *stream)

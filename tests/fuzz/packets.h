@@ -139,11 +139,13 @@ static inline char *stream_story(struct bytes input, size_t piece_size)
 {
     struct stream stream = {0};
     auto_strings struct strings story = {0};
+    size_t size = input.size;
     for (struct bytes piece; (piece = bytes_take(&input, piece_size)).size;) {
         while (piece.size) {
             size_t before = piece.size;
             enum stream_event event = stream_read(&stream, &piece);
             assert(piece.size < before && stream.held.size <= 128 << 10);
+            assert(stream_unfinished_head(&stream).size <= size - input.size - piece.size);
             if (event == STREAM_NAMES_SITE)
                 strings_take(&story, stream.site_port
                                          ? host_with_port(stream.site, stream.site_port)

@@ -83,11 +83,12 @@ TEST(a_head_goes_on_when_it_is_whole)
     assert_int_equal(send_text(&flow, "iGET /"), 1);
     assert_int_equal(send_text(&flow, " HTTP/1.1\nHost: b.test\n"), -1);
     assert_int_equal(flow.sent, 49);
+    assert_int_equal(send_first(NETWORK_ALLOWLIST, "MKCOL /a HTTP/1.1\n"), 0);
 }
 
 TEST(nothing_is_withheld_of_another_protocol_or_where_no_site_is_refused)
 {
-    const char *const texts[] = {"PING", "GETS /", "GET key\r\n", "a log: GET / HTTP/1.1\n"};
+    const char *const texts[] = {"PING", "GETS a", "GET key\r\n", "a log: GET / HTTP/1.1\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_int_equal(send_first(NETWORK_ALLOWLIST, texts[i]), strlen(texts[i]));
     assert_int_equal(send_first(NETWORK_MONITOR, "GET /"), 5);
