@@ -224,3 +224,11 @@ under_yama() {
     expect_refusal 125 'not dumpable; run this as root' \
         under_yama 0 "${weak[@]}" shadow-os attach "$RUN_PID"
 }
+
+@test "trace -p attaches, as strace's does" {
+    start_target sh -c 'echo ready; cat'
+    expect_refusal 125 'attach needs one argument' shadow trace -p "$RUN_PID" true
+    expect 0 shadow trace -p "$RUN_PID" --timeout 1 -o "$TRACE"
+    assert_said "attached to process $RUN_PID"
+    finish 0
+}

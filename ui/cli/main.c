@@ -121,6 +121,10 @@ static int parse(struct invocation *invocation, char **words, const struct subco
         if (*words)
             strings_add(&invocation->operands, *words++);
     }
+    if (options->attach && *named && ((*named)->scope & (SCOPE_TRACE | SCOPE_ATTACH))) {
+        *named = find_subcommand("attach");
+        strings_add(&invocation->operands, options->attach);
+    }
     return 0;
 }
 
