@@ -1,7 +1,7 @@
 #include "base/confine.h"
 
+#include <fcntl.h>
 #include <linux/capability.h>
-
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
@@ -13,10 +13,14 @@
 #include "base/strings.h"
 
 static const char everyday_calls[] =
-    "brk clock_gettime clock_nanosleep close exit exit_group fcntl fstat futex getpid getrandom "
+    "brk clock_gettime clock_nanosleep close exit exit_group fstat futex getpid getrandom "
     "gettid gettimeofday madvise mmap mprotect mremap munmap newfstatat poll ppoll read readv "
     "restart_syscall rseq rt_sigaction rt_sigprocmask rt_sigreturn sched_yield set_robust_list "
     "sigaltstack time write writev";
+
+/* Not F_SETOWN, with which a process can signal any other of its user's. */
+static const int everyday_controls[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD,
+                                        F_SETFD, F_GETFL,         F_SETFL};
 
 int confine_privileges(uint32_t kept, struct error *error)
 {
@@ -50,6 +54,9 @@ int confine_calls(const char *names, struct error *error)
     if (result == 0) /* isatty */
         result =
             seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_ioctl, 1, SCMP_A1(SCMP_CMP_EQ, TCGETS));
+    for (size_t i = 0; i < COUNT_OF(everyday_controls) && result == 0; i++)
+        result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_fcntl, 1,
+                                  SCMP_A1(SCMP_CMP_EQ, everyday_controls[i]));
     for (char *rest = all, *name; result == 0 && (name = strsep(&rest, " "));)
         result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name), 0);
     seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "base/confine.h"
 #include "base/landlock.h"
 #include "base/path.h"
 #include "tests/unit/unit.h"
@@ -74,9 +75,22 @@ TEST(it_writes_only_to_its_workspace_and_beside_the_report)
     assert_false(works_confined(remove_file, "store/other/file"));
 }
 
+TEST(a_process_with_only_the_everyday_calls_cannot_aim_signals_at_another)
+{
+    int status;
+    pid_t parent = getpid(), child = fork();
+    if (child == 0)
+        _exit(confine_privileges(0, &(struct error){0}) < 0 ||
+              confine_calls("getppid", &(struct error){0}) < 0 ||
+              fcntl(STDOUT_FILENO, F_GETFL) < 0 || fcntl(STDOUT_FILENO, F_SETOWN, parent) == 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_process_with_only_the_everyday_calls_cannot_aim_signals_at_another),
         scratch_test(it_can_neither_execute_nor_make_a_socket),
         scratch_test(it_writes_only_to_its_workspace_and_beside_the_report),
     };
