@@ -19,6 +19,7 @@ static _Noreturn void serve(int channel)
 {
     channel = dup2(channel, STDIN_FILENO);
     closefrom(STDIN_FILENO + 1);
+    channel_send(channel, MESSAGE_READY, 0, -1);
     for (struct message from, to;
          channel_receive(channel, &from) == 0 && channel_receive(channel, &to) == 0;) {
         auto_close int original = from.fd, copy = to.fd;
@@ -37,6 +38,7 @@ void deputy_start(void)
         serve(ends[1]);
     close(ends[1]);
     deputy = ends[0];
+    channel_receive(deputy, &(struct message){0}); /* until then it holds our locks too */
 }
 
 int deputy_copy_attribute(int from, int to, const char *name)
