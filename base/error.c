@@ -10,10 +10,13 @@
 
 void error_describe(struct error *error, int number, const char *format, ...)
 {
+    enum {
+        CAUSE_ROOM = 64, /* which a long path must not take */
+    };
     int saved = errno;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(error->message, sizeof error->message - CAUSE_ROOM, format, arguments);
     va_end(arguments);
     if (number) {
         strlcat(error->message, ": ", sizeof error->message);

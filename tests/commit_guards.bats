@@ -65,6 +65,14 @@ commit_under_a_mount() {
     refuses_to /file commit
 }
 
+@test "diff says when the real file behind a rename has changed" {
+    put_files file old/leaf
+    change 'rename file moved; rename old new'
+    echo mine | tee -a file >>old/leaf
+    expect 0 shadow diff
+    assert_printed '/moved .*the real one changed too' '/new/leaf .*the real one changed too'
+}
+
 @test "edits to other files, in the same directory too, are no conflict" {
     put_files d/theirs d/mine d/contested
     change 'echo more | tee -a d/theirs >>d/contested'

@@ -79,6 +79,28 @@ commit_line() {
     grep -rq precious . "$XDG_STATE_HOME"
 }
 
+@test "a directory that was removed since the commit stops it, and comes back with --force" {
+    put_files outer/inner/{edited,removed}
+    chmod 750 outer
+    change 'cd outer/inner; echo more >>edited; rm removed; touch new'
+    before=$(tree_of .)
+    expect 0 shadow commit
+    rm -r outer
+    refuses_to '/outer: was removed after the commit' undo
+    expect 0 shadow undo --force
+    assert_tree . "$before"
+}
+
+@test "a commit that found its work done is the one that is taken back" {
+    change -w late 'echo same >file'
+    commit_line same
+    expect 0 shadow commit -w late
+    expect 0 shadow undo
+    assert_file file same
+    expect 0 shadow undo
+    assert_file file original
+}
+
 @test "a link that now stands for a directory is never followed" {
     put_files directory/file elsewhere/file
     change 'echo more >>directory/file'

@@ -1,6 +1,7 @@
 #include "workspace/change.h"
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/path.h"
 
@@ -9,7 +10,7 @@ const char *const change_kind_names[] = {"created", "modified", "deleted"};
 bool change_is_shown(const struct change *change)
 {
     if (change->flags & CHANGE_CARRIED)
-        return change->flags & (CHANGE_DIFFERENCES | CHANGE_SECRET);
+        return change->flags & (CHANGE_DIFFERENCES | CHANGE_SECRET | CHANGE_RACED);
     return !(change->flags & (CHANGE_NONE | CHANGE_MOVED_AWAY));
 }
 
@@ -89,6 +90,29 @@ size_t changes_subtree_end(const struct changes *changes, size_t index)
             high = middle;
     }
     return low;
+}
+
+static int compare_changes(const void *a, const void *b)
+{
+    return compare_with_path(((const struct change *)a)->path, b);
+}
+
+void changes_add_parents(struct changes *changes)
+{
+    auto_map struct map missing = {0};
+    for (size_t i = 0; i < changes->count; i++) {
+        auto_free char *above = path_parent(changes->items[i].path);
+        while (changes->items[i].new_mode && above[1] && !changes_find(changes, above) &&
+               !map_find(&missing, above)) {
+            map_add(&missing, above);
+            path_pop(above);
+        }
+    }
+    MAP_FOREACH(entry, &missing)
+        *array_push(changes) =
+            (struct change){text_copy(entry->key), S_IFDIR, S_IFDIR, .flags = CHANGE_NONE};
+    if (missing.count)
+        qsort(changes->items, changes->count, sizeof *changes->items, compare_changes);
 }
 
 static void filter(struct changes *changes, unsigned flags, bool wanted)

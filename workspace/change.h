@@ -118,6 +118,10 @@ struct change *changes_find_above(const struct changes *changes, const char *pat
 /* The index after the last entry that lies below the one at `index`. */
 size_t changes_subtree_end(const struct changes *changes, size_t index);
 
+/* Adds a CHANGE_NONE entry for each directory that is above something to be written, and has none.
+ */
+void changes_add_parents(struct changes *changes);
+
 /* Keeps the entries that have one of these flags; removes those that have. */
 void changes_keep(struct changes *changes, unsigned flags);
 void changes_drop(struct changes *changes, unsigned flags);

@@ -123,8 +123,7 @@ int journal_finish(struct journal *journal, struct transaction *transaction, str
     for (size_t i = 0; i + COMMITS_KEPT < journal->entries.count; i++)
         remove_entry(journal, journal->entries.items[i], error);
     transaction_invert(transaction);
-    if (!transaction->plan.count && !file_exists(transaction->directory, JOURNAL_ABANDONED))
-        return journal_remove_latest(journal, error); /* the real files were like that already */
+    changes_add_parents(&transaction->plan); /* so that the undo can make them again */
     int result = directory_make(transaction->directory, JOURNAL_UNDO, 0700);
     auto_close int undo =
         result < 0 ? result : directory_open(transaction->directory, JOURNAL_UNDO);

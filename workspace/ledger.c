@@ -141,6 +141,13 @@ void ledger_compare_with_host(const struct workspace *workspace, struct changes 
         if (!change_base_is(change, &real.status, false))
             change->flags |= compare_is_applied(change, &upper, &real) ? CHANGE_NONE : CHANGE_RACED;
     }
+    /* Of a rename, only the new name is shown. */
+    for (size_t i = 0; i < changes->count; i++) {
+        struct change *change = &changes->items[i];
+        const struct change *source =
+            change->flags & CHANGE_RENAMED ? changes_find(changes, change->from) : NULL;
+        change->flags |= source ? source->flags & CHANGE_RACED : 0;
+    }
 }
 
 /* A secret that has appeared since the run is as safe as one that was hidden during it. */
