@@ -191,15 +191,38 @@ static inline void check_printing(struct printer *printers, size_t count,
     }
 }
 
-static inline void follow_policy(struct model *model, struct policy **policy, struct bytes recorded)
+/* The latest policy and its rules outlive the model, as compiling them would take half the time. */
+static struct {
+    char *text;
+    struct policy *policy;
+    struct judge judge; /* which has the rules while no model does */
+} latest;
+
+static inline void move_rules(struct judge *to, struct judge *from)
+{
+    to->policy = take_pointer(&from->policy);
+    to->rules = from->rules;
+    from->rules = (struct rules){0};
+    memcpy(to->by_event, from->by_event, sizeof to->by_event);
+    memset(from->by_event, 0, sizeof from->by_event);
+}
+
+static inline void follow_policy(struct model *model, struct bytes recorded)
 {
     static const struct options none;
     auto_free char *text = bytes_copy(recorded);
-    struct policy *old = *policy;
-    if (policy_load_recorded(text, &none, policy, &(struct error){0}) < 0)
+    struct policy *old = latest.policy;
+    bool is_new = !old || !text_equal(text, latest.text);
+    if (is_new && policy_load_recorded(text, &none, &latest.policy, &(struct error){0}) < 0)
         return;
-    judge_follow_policy(&model->judge, *policy);
+    if (!model->judge.policy)
+        move_rules(&model->judge, &latest.judge);
+    if (!is_new)
+        return;
+    judge_follow_policy(&model->judge, latest.policy);
     policy_free(&old);
+    free(latest.text);
+    latest.text = take_pointer(&text);
 }
 
 /* Returns the verdict, or -1 if there is none. */
@@ -216,7 +239,6 @@ static inline int check_recording(struct bytes file)
     if (!playback)
         return -1;
     CLEANUP(model_free) struct model model = {0};
-    auto_policy struct policy *policy = NULL;
     auto_close int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
     for (size_t i = 0; i < COUNT_OF(styles); i++)
         printer_open(&printers[i], &styles[i], dup(sink), &error);
@@ -225,9 +247,9 @@ static inline int check_recording(struct bytes file)
     struct record record;
     for (int i = 0; i < MOST_RECORDS && playback_next(playback, &record); i++) {
         if (record.type == RECORD_POLICY)
-            follow_policy(&model, &policy, record.policy.text);
-        if (!policy)
-            follow_policy(&model, &policy, bytes_of("{}"));
+            follow_policy(&model, record.policy.text);
+        if (!model.judge.policy)
+            follow_policy(&model, bytes_of("{}"));
         model_apply(&model, &record);
         check_printing(printers, COUNT_OF(printers), &record);
     }
@@ -236,12 +258,14 @@ static inline int check_recording(struct bytes file)
         printer_conclude(&printers[i]);
         printer_close(&printers[i], &error);
     }
+    const struct policy *policy = model.judge.policy;
     if (!policy)
         return -1;
     network_finish(&model);
     struct judgement judgement = judge_conclude(&model.judge);
     check_reports(&(struct report){&model, policy, model_is_complete(&model) ? &judgement : NULL});
     free(judgement.items);
+    move_rules(&latest.judge, &model.judge);
     return model_is_complete(&model) ? (int)judgement.verdict : -1;
 }
 
