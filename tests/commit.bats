@@ -124,6 +124,10 @@ keeps_acls() {
     keeps_acls "$EUID"
 }
 
+@test "an ACL that names another user is kept" {
+    keeps_acls 33
+}
+
 @test "odd names are committed exactly" {
     put_files $'new\nline' -dash $'bad\xff' $'\e[31mred' 'a:b,c' 'plain\x41'
     round_trip 'for name in *; do echo more >>"$name"; cp -- "$name" "$name.new"; done'

@@ -8,6 +8,7 @@
 #include "ui/cli/ask.h"
 #include "ui/cli/command.h"
 #include "ui/cli/progress.h"
+#include "workspace/deputy.h"
 #include "workspace/ledger.h"
 #include "workspace/outline.h"
 #include "workspace/selection.h"
@@ -179,6 +180,7 @@ static int finish_earlier(const struct invocation *invocation, struct journal *j
 static int open_journal(const struct invocation *invocation, struct journal *journal,
                         struct error *error)
 {
+    deputy_start();
     identity_own_files();
     file_raise_descriptor_limit();
     return journal_open(journal, &invocation->store, !invocation->options.dry_run, error);

@@ -2,6 +2,7 @@
 #include "base/identity.h"
 #include "ui/chosen.h"
 #include "ui/cli/command.h"
+#include "workspace/deputy.h"
 #include "workspace/edit.h"
 #include "workspace/ledger.h"
 #include "workspace/selection.h"
@@ -68,6 +69,7 @@ int command_discard(struct invocation *invocation)
         say("--all goes with neither --workspace nor paths");
         return STATUS_FAILED;
     }
+    deputy_start();
     identity_own_files();
     store_sweep(&invocation->store);
     if (invocation->options.all)
