@@ -227,9 +227,6 @@ static int expand_path(const char *text, char **path, struct error *error)
     if (text[0] == '~' && !path_home())
         return error_set(error, "%s: HOME is not set", text);
     auto_free char *expanded = text[0] == '~' ? path_join(path_home(), text + 1) : text_copy(text);
-    const char *mistake = find_shell_syntax(text);
-    if (mistake && !file_exists(AT_FDCWD, expanded))
-        return error_set(error, "\"%s\" %s", text, mistake);
     *path = path_absolute(expanded);
     return *path ? 0 : error_errno(error, "%s: no working directory", text);
 }
@@ -280,7 +277,10 @@ static int add_item(const struct key *key, void *member, const char *text, struc
     if (expand_path(text, &path, error) < 0)
         return -1;
     strings_take(member, path);
-    return 0;
+    const char *mistake =
+        key->offset == offsetof(struct policy, deny) ? find_shell_syntax(text) : NULL;
+    return mistake && !file_exists(AT_FDCWD, path) ? error_set(error, "\"%s\" %s", text, mistake)
+                                                   : 0;
 }
 
 static int set_list(const struct key *key, void *member, const json_t *list, struct error *error)
