@@ -17,7 +17,7 @@ static const char *const devices[] = {"/dev/null",    "/dev/zero", "/dev/full", 
 /* The program's /proc is not ours, and its own entry there is a new one for each process. */
 static char *real_inside(struct locator *locator, const char *root, const char *path)
 {
-    const char *inside = root[1] ? path + strlen(root) : path;
+    const char *inside = path_strip_root(path, root);
     if (path_is_within(inside, "/proc/self") || path_is_within(inside, "/proc/thread-self"))
         return text_copy("/proc");
     struct stat status;
@@ -25,8 +25,8 @@ static char *real_inside(struct locator *locator, const char *root, const char *
                            : S_ISLNK(status.st_mode) ? realpath(path, NULL)
                                                      : locator_locate(locator, path);
     if (!real || !path_is_within(real, root) || path_is_within(real, "/proc"))
-        return text_copy(inside[0] ? inside : "/");
-    return text_equal(real, root) ? text_copy("/") : text_copy(real + (root[1] ? strlen(root) : 0));
+        return text_copy(inside);
+    return text_copy(path_strip_root(real, root));
 }
 
 static void add_all(struct map *granted, const struct strings *patterns, const char *root,

@@ -314,9 +314,7 @@ static void find_anchors(struct planner *planner)
 
 const char *layout_inside(const struct layout *layout, const char *path)
 {
-    if (!layout->root[1] || !path_is_within(path, layout->root))
-        return path;
-    return text_equal(path, layout->root) ? "/" : path + strlen(layout->root);
+    return path_strip_root(path, layout->root);
 }
 
 static int choose_working_directory(struct planner *planner, struct error *error)

@@ -1,25 +1,17 @@
 #include "tracer/sandbox/program.h"
 
-#include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
-#include "base/identity.h"
+#include "base/capabilities.h"
+#include "base/confine.h"
 #include "tracer/messages.h"
 #include "tracer/sandbox/command.h"
 #include "tracer/sandbox/filter.h"
 
-/* Root keeps its powers over files, ids and its own ports. All of them end at the sandbox's edge.
- */
-static const uint32_t root_capabilities = 1U << CAP_CHOWN | 1U << CAP_DAC_OVERRIDE |
-                                          1U << CAP_FOWNER | 1U << CAP_FSETID | 1U << CAP_KILL |
-                                          1U << CAP_SETGID | 1U << CAP_SETUID |
-                                          1U << CAP_NET_BIND_SERVICE | 1U << CAP_SETFCAP;
-
 static int drop_privileges(struct error *error)
 {
-    uint32_t kept = identity_is_root() ? root_capabilities : 0;
+    uint32_t kept = capabilities_in_sandbox();
     for (unsigned capability = 0;; capability++) {
         if (capability < 32 && (kept >> capability & 1))
             continue;
@@ -29,11 +21,7 @@ static int drop_privileges(struct error *error)
             break; /* past the last one that this kernel has */
         return error_errno(error, "cannot drop capabilities");
     }
-    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {{kept, kept}};
-    if (syscall(SYS_capset, &header, sets) < 0 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
-        return error_errno(error, "cannot drop capabilities");
-    return 0;
+    return confine_privileges(kept, error);
 }
 
 static int prepare(const struct blueprint *blueprint, int terminal, struct error *error)
