@@ -203,3 +203,12 @@ with tempfile.TemporaryDirectory(), f.ThreadPoolExecutor(2) as pool:
     expect_refusal 125 learned.json learn echo ran
     assert_file "$POLICY" '{"name": "a package"}'
 }
+
+@test "hosts are learned from the sinkhole too, and one that was refused is named" {
+    [[ -r /dev/net/tun && -w /dev/net/tun ]] || skip 'this user cannot open /dev/net/tun'
+    expect 0 learn --net sinkhole curl -sS https://index.example http://203.0.113.7
+    assert_learned '.network.allow | sort' '["203.0.113.7:80", "index.example:443"]'
+    expect 6 learn curl -sS other.example
+    assert_said 'leaves out refused hosts, such as other\.example'
+    assert_learned '.network.allow | length' 2
+}

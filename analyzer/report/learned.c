@@ -13,10 +13,9 @@
 /* Whether a run makes these depends on timing, on the allocator, or on the vDSO being there. */
 static const char timing_calls[] =
     "brk clock_getres clock_gettime clock_nanosleep exit exit_group futex getcpu getpid getrandom "
-    "gettid "
-    "gettimeofday madvise membarrier mmap mprotect mremap munmap nanosleep poll ppoll "
-    "restart_syscall rseq "
-    "rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield sigaltstack time";
+    "gettid gettimeofday madvise membarrier mmap mprotect mremap munmap nanosleep poll ppoll "
+    "restart_syscall rseq rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield sigaltstack "
+    "time";
 
 /* A shell or make waits in one way or another, by which of its children finishes first. */
 static const char forking_calls[] = "pselect6 rt_sigaction rt_sigsuspend wait4 waitid";
@@ -102,7 +101,9 @@ static void add_host(const struct connection *connection, struct hosts *known, j
     if (is_named &&
         !hosts_allow_name(known, connection->host, connection->is_lookup ? 0 : connection->port))
         strings_take(&entries, host_with_port(connection->host, connection->port));
-    if (!connection->is_lookup && (!is_named || address_is_private(&endpoint.address)) &&
+    /* The sinkhole's address for a name is made up. */
+    bool leads_inside = connection->action == FLOW_ALLOWED && address_is_private(&endpoint.address);
+    if (!connection->is_lookup && (!is_named || leads_inside) &&
         !hosts_allow_address(known, &endpoint))
         strings_take(&entries, host_with_port(connection->address, connection->port));
     for (size_t i = 0; i < entries.count; i++)
@@ -120,7 +121,7 @@ static void widen_hosts(json_t *document, const struct policy *old, const struct
         hosts_add(&known, old->allow.items[i], &(struct error){0});
     for (int lookups = false; lookups <= true; lookups++)
         for (size_t i = 0; i < network->count; i++)
-            if (network->items[i]->action == FLOW_ALLOWED && !network->items[i]->is_local &&
+            if (network->items[i]->action != FLOW_BLOCKED && !network->items[i]->is_local &&
                 network->items[i]->is_lookup == lookups)
                 add_host(network->items[i], &known, document);
 }
@@ -181,6 +182,19 @@ static int compose(FILE *stream, const struct model *model, const struct learnin
     return 0;
 }
 
+/* To allow a host is the user's decision, so one that was refused stays out. */
+static void mention_refused_hosts(const struct network *network)
+{
+    for (size_t i = 0; i < network->count; i++) {
+        if (network->items[i]->action != FLOW_BLOCKED || !network->items[i]->wanted)
+            continue;
+        say("it leaves out refused hosts, such as %s; learn again with --allow-host, or with "
+            "--net monitor for all",
+            network->items[i]->wanted);
+        return;
+    }
+}
+
 int learned_write(const struct model *model, const struct options *options, struct error *error)
 {
     CLEANUP(learning_close) struct learning learning = {0};
@@ -193,8 +207,11 @@ int learned_write(const struct model *model, const struct options *options, stru
     fclose(stream);
     if (result == 0 && (result = file_replace(learning.path, text)) < 0)
         return error_code(error, result, "cannot write the policy %s", learning.path);
-    if (result == 0 && !options->quiet)
-        say("%s the policy %s; `--config %s` enforces it", learning.old ? "widened" : "wrote",
-            learning.path, learning.path);
-    return result;
+    if (result < 0 || options->quiet)
+        return result;
+    say("%s the policy %s; `--config %s` enforces it", learning.old ? "widened" : "wrote",
+        learning.path, learning.path);
+    if (learning.format != FORMAT_TXT && learning.format != FORMAT_OCI)
+        mention_refused_hosts(&model->network);
+    return 0;
 }
