@@ -59,7 +59,7 @@ static void settle(struct job *job)
     check(job, session_end(&job->workspace, result, retention, &changes, &keep, &error), &error);
     job->analysis.model.damaged |= job->failed;
     analysis_add_changes(&job->analysis, &changes);
-    network_finish(&job->analysis.model);
+    model_finish(&job->analysis.model);
     if (!keep)
         return;
     auto_free char *stored = workspace_stored_path(&job->workspace, "");
@@ -128,7 +128,7 @@ int main(int argc, char **argv)
         settle(&job);
     } else {
         analysis_scan_changes(&job.analysis, NULL, NULL);
-        network_finish(model);
+        model_finish(model);
     }
     if (job.analysis.recording)
         check(&job, recording_finish(job.analysis.recording, &error), &error);

@@ -77,7 +77,7 @@ static int play_to(struct replay *replay, int64_t time, struct error *error)
         if (!playback_next(replay->playback, &record)) {
             if (playback_close(take_pointer(&replay->playback), error) < 0)
                 note_damage(replay, error);
-            network_finish(&replay->model);
+            model_finish(&replay->model);
         } else if (record.type == RECORD_POLICY &&
                    follow_policy(replay, record.policy.text, error) < 0) {
             note_damage(replay, error);

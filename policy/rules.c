@@ -12,16 +12,17 @@ enum {
     COUNT_LIMIT = 1000
 };
 
-const char *const event_names[] = {"exec",         "read",   "write",   "delete", "change",
-                                   "connect",      "listen", "syscall", "denial", "download-run",
-                                   "remote-shell", "decoy",  "entropy", "gap",    NULL};
+const char *const event_names[] = {
+    "exec",   "read",         "write",        "delete", "change",  "connect", "listen",  "syscall",
+    "denial", "download-run", "remote-shell", "decoy",  "entropy", "gap",     "preload", NULL};
 
 const char *const tag_names[] = {
-    "failed",   "new",           "deleted",   "on-network", "secret",   "decoy",      "absent",
-    "own",      "other-process", "truncate",  "created",    "modified", "setuid",     "in-project",
-    "allowed",  "blocked",       "sinkholed", "local",      "lookup",   "by-address", "private",
-    "sent",     "written",       "argument",  "variable",   "encoded",  "packed",     "noise",
-    "executed", "converted",     "connected", NULL};
+    "failed",   "new",           "deleted",   "on-network", "secret",   "decoy",       "absent",
+    "own",      "other-process", "truncate",  "created",    "modified", "setuid",      "in-project",
+    "allowed",  "blocked",       "sinkholed", "local",      "lookup",   "by-address",  "private",
+    "sent",     "written",       "argument",  "variable",   "encoded",  "packed",      "noise",
+    "executed", "converted",     "connected", "append",     "empty",    "overwritten", "running",
+    "hidden",   "system",        "issuer",    NULL};
 
 const char *const severity_names[] = {"info", "low", "medium", "high", "critical", NULL};
 
@@ -78,7 +79,7 @@ static int read_texts(const json_t *object, const char *key, struct strings *tex
 }
 
 static int read_bits(const json_t *object, const char *key, const char *const *names,
-                     unsigned *bits, struct error *error)
+                     uint64_t *bits, struct error *error)
 {
     auto_strings struct strings words = {0};
     if (read_texts(object, key, &words, error) < 0)
@@ -87,7 +88,7 @@ static int read_bits(const json_t *object, const char *key, const char *const *n
         int bit = key_choose(names, words.items[i], error);
         if (bit < 0)
             return error_wrap(error, "%s", key);
-        *bits |= 1U << bit;
+        *bits |= UINT64_C(1) << bit;
     }
     return 0;
 }
@@ -120,7 +121,7 @@ static int read_conditions(const json_t *rule, const char *key, struct condition
             return error_wrap(error, "%s", key);
         if (needs_event && !condition->events)
             return error_set(error, "when: needs \"event\"");
-        condition->events = condition->events ? condition->events : ~0U;
+        condition->events = condition->events ? condition->events : UINT64_MAX;
     }
     return 0;
 }
@@ -158,12 +159,11 @@ static int read_rule(const json_t *object, struct rule *rule, struct error *erro
     if (severity < 0)
         return error_wrap(error, "severity");
     int count = read_number(object, "count", 1, 1, COUNT_LIMIT, error);
+    int points = read_number(object, "points", severity_points(severity), 0, 100, error);
     rule->severity = severity;
     rule->count = count;
-    if (count < 0 ||
-        (rule->points = read_number(object, "points", severity_points(severity), 0, 100, error)) <
-            0 ||
-        read_conditions(object, "when", &rule->when, error) < 0 ||
+    rule->points = points;
+    if (count < 0 || points < 0 || read_conditions(object, "when", &rule->when, error) < 0 ||
         read_conditions(object, "unless", &rule->unless, error) < 0)
         return -1;
     return read_texts(object, "after", &rule->after, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -21,42 +22,50 @@ enum event {
     EVENT_DECOY,
     EVENT_ENTROPY,
     EVENT_GAP,
+    EVENT_PRELOAD,
     EVENT_LIMIT,
 };
 
 /* In the order of tag_names. */
 enum tag {
-    TAG_FAILED = 1 << 0,
-    TAG_NEW = 1 << 1,
-    TAG_DELETED = 1 << 2,
-    TAG_ON_NETWORK = 1 << 3,
-    TAG_SECRET = 1 << 4,
-    TAG_DECOY = 1 << 5,
-    TAG_ABSENT = 1 << 6,
-    TAG_OWN = 1 << 7,
-    TAG_OTHER_PROCESS = 1 << 8,
-    TAG_TRUNCATE = 1 << 9,
-    TAG_CREATED = 1 << 10,
-    TAG_MODIFIED = 1 << 11,
-    TAG_SETUID = 1 << 12,
-    TAG_IN_PROJECT = 1 << 13,
-    TAG_ALLOWED = 1 << 14,
-    TAG_BLOCKED = 1 << 15,
-    TAG_SINKHOLED = 1 << 16,
-    TAG_LOCAL = 1 << 17,
-    TAG_LOOKUP = 1 << 18,
-    TAG_BY_ADDRESS = 1 << 19,
-    TAG_PRIVATE = 1 << 20,
-    TAG_SENT = 1 << 21,
-    TAG_WRITTEN = 1 << 22,
-    TAG_ARGUMENT = 1 << 23,
-    TAG_VARIABLE = 1 << 24,
-    TAG_ENCODED = 1 << 25,
-    TAG_PACKED = 1 << 26,
-    TAG_NOISE = 1 << 27,
-    TAG_EXECUTED = 1 << 28,
-    TAG_CONVERTED = 1 << 29,
-    TAG_CONNECTED = 1 << 30,
+    TAG_FAILED = 1L << 0,
+    TAG_NEW = 1L << 1,
+    TAG_DELETED = 1L << 2,
+    TAG_ON_NETWORK = 1L << 3,
+    TAG_SECRET = 1L << 4,
+    TAG_DECOY = 1L << 5,
+    TAG_ABSENT = 1L << 6,
+    TAG_OWN = 1L << 7,
+    TAG_OTHER_PROCESS = 1L << 8,
+    TAG_TRUNCATE = 1L << 9,
+    TAG_CREATED = 1L << 10,
+    TAG_MODIFIED = 1L << 11,
+    TAG_SETUID = 1L << 12,
+    TAG_IN_PROJECT = 1L << 13,
+    TAG_ALLOWED = 1L << 14,
+    TAG_BLOCKED = 1L << 15,
+    TAG_SINKHOLED = 1L << 16,
+    TAG_LOCAL = 1L << 17,
+    TAG_LOOKUP = 1L << 18,
+    TAG_BY_ADDRESS = 1L << 19,
+    TAG_PRIVATE = 1L << 20,
+    TAG_SENT = 1L << 21,
+    TAG_WRITTEN = 1L << 22,
+    TAG_ARGUMENT = 1L << 23,
+    TAG_VARIABLE = 1L << 24,
+    TAG_ENCODED = 1L << 25,
+    TAG_PACKED = 1L << 26,
+    TAG_NOISE = 1L << 27,
+    TAG_EXECUTED = 1L << 28,
+    TAG_CONVERTED = 1L << 29,
+    TAG_CONNECTED = 1L << 30,
+    TAG_APPEND = 1L << 31,
+    TAG_EMPTY = 1L << 32,
+    TAG_OVERWRITTEN = 1L << 33,
+    TAG_RUNNING = 1L << 34,
+    TAG_HIDDEN = 1L << 35,
+    TAG_SYSTEM = 1L << 36,
+    TAG_ISSUER = 1L << 37,
 };
 
 enum severity {
@@ -73,8 +82,8 @@ extern const char *const event_names[], *const tag_names[], *const severity_name
 int severity_points(enum severity severity);
 
 struct condition {
-    unsigned events; /* a bit for each */
-    unsigned tags;
+    uint64_t events; /* a bit for each */
+    uint64_t tags;
     struct strings target, detail, program, command, ancestor; /* empty for any */
 };
 

@@ -41,6 +41,11 @@ put_marked_program() {
     assert_scanned executed
 }
 
+@test "a script on a command line is scanned" {
+    judge --yara "$RULES" ': telltale'
+    assert_scanned executed
+}
+
 @test "a program is scanned though it is in memory only, or is removed at once" {
     put_marked_program tool
     judge --yara "$RULES/executed.yar" 'python3 -ISc "import os
@@ -147,6 +152,15 @@ os.execv(f\"/proc/self/fd/{image}\", [\"script\"])"'
         assert_audit 'map(select(.event == "entropy" and any(.tags[]; . == "noise"))) | length' 25
         assert_verdict dangerous
     done
+}
+
+@test "text that a weak cipher has garbled is an alarm, and text in another encoding is not" {
+    put_documents ~/papers 5
+    for filter in 'tr " -~" "\\001-_"' base64 'iconv -t UTF-16' 'tr a-z A-Z'; do
+        judge "for file in ~/papers/*; do $filter <\$file >copy; mv copy \$file; done"
+        verdicts+=("$(jq -r .verdict "$REPORT")")
+    done
+    assert_equal "${verdicts[*]}" 'dangerous dangerous clean clean'
 }
 
 @test "the same documents compressed, and new random files, are no alarm" {

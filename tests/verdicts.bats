@@ -144,3 +144,12 @@ except OSError: os._exit(1)'
     assert_said 'needed\.conf'
     refute_said 'found\.conf'
 }
+
+@test "the summary explains a link across mounts, unless git has copied instead" {
+    put_files old
+    expect 1 sb ln old /dev/shm/new
+    assert_said 'old could not be linked.*copy it instead'
+    git init -q && git add old
+    expect 0 sb git clone -q . /dev/shm/copy
+    refute_said EXDEV
+}

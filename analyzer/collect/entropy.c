@@ -1,5 +1,6 @@
 #include "analyzer/collect/entropy.h"
 
+#include <ctype.h>
 #include <elf.h>
 #include <math.h>
 
@@ -11,6 +12,7 @@
 enum {
     SMALLEST_PACKED = 4096,
     SMALLEST_NOISE = 24,
+    SMALLEST_ENCODED = 256, /* longer than a checksum */
 };
 
 static const char *const compressed_formats[] = {
@@ -40,6 +42,8 @@ static const char *const compressed_formats[] = {
     "PACK",
     "\377tOc",
     "hsqs",
+    "\x1f\x9d",
+    "\x89LZO",
 };
 
 static void count_bytes(struct bytes bytes, uint64_t counts[256])
@@ -70,16 +74,58 @@ bool entropy_is_blank(struct bytes start)
     return start.size >= SMALLEST_NOISE && memcmp(start.data, start.data + 1, start.size - 1) == 0;
 }
 
+static bool is_compressed(struct bytes start)
+{
+    for (size_t i = 0; i < COUNT_OF(compressed_formats); i++)
+        if (bytes_start_with(start, compressed_formats[i]))
+            return true;
+    bool is_video = start.size > 8 && memcmp(start.data + 4, "ftyp", 4) == 0;
+    bool is_lzma = start.size > 3 && memcmp(start.data, "\x5d\0\0", 3) == 0;
+    return is_video || is_lzma;
+}
+
+struct census {
+    size_t size, nulls, controls, spaces, high, base64;
+};
+
+static struct census take_census(struct bytes start)
+{
+    struct bytes sample = bytes_take(&start, ENTROPY_SAMPLE);
+    struct census census = {sample.size};
+    for (size_t i = 0; i < sample.size; i++) {
+        uint8_t byte = sample.data[i];
+        bool is_blank = byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r';
+        census.nulls += !byte;
+        census.spaces += byte == ' ';
+        census.base64 += isalnum(byte) || (byte && strchr("+/=\n", byte));
+        census.controls += byte && (byte < ' ' || byte == 0x7f) && !is_blank && byte != '\e';
+        census.high += byte > 0x7f;
+    }
+    return census;
+}
+
+bool entropy_is_text(struct bytes start)
+{
+    struct census census = take_census(start);
+    return !census.nulls && !census.controls && census.high * 10 < census.size && census.spaces;
+}
+
+/* Programs, databases and UTF-16 are full of zeros, and a translation still has its lines. */
+bool entropy_is_garbled(struct bytes start)
+{
+    struct census census = take_census(start);
+    if (start.size < SMALLEST_NOISE || is_compressed(start) || census.nulls * 4 > census.size)
+        return false;
+    return census.controls * 100 > census.size ||
+           (census.high * 2 > census.size && !census.spaces && !bytes_contain(start, "\n")) ||
+           (census.base64 == census.size && census.size > SMALLEST_ENCODED);
+}
+
 bool entropy_is_noise(struct bytes start)
 {
     uint64_t counts[256] = {0};
-    bool is_video = start.size > 8 && memcmp(start.data + 4, "ftyp", 4) == 0;
-    bool is_lzma = start.size > 3 && memcmp(start.data, "\x5d\0\0", 3) == 0;
-    if (start.size < SMALLEST_NOISE || is_video || is_lzma)
+    if (start.size < SMALLEST_NOISE || is_compressed(start))
         return false;
-    for (size_t i = 0; i < COUNT_OF(compressed_formats); i++)
-        if (bytes_start_with(start, compressed_formats[i]))
-            return false;
     /* A cipher may put a short header of its own in front. */
     bytes_take(&start, start.size > 1024 ? 256 : 0);
     struct bytes sample = bytes_take(&start, ENTROPY_SAMPLE);

@@ -15,3 +15,10 @@ bool entropy_is_noise(struct bytes start);
 
 /* Whether it is one byte over and over, as a wiped file is. */
 bool entropy_is_blank(struct bytes start);
+
+/* Whether it is words, nearly all in ASCII. */
+bool entropy_is_text(struct bytes start);
+
+/* Whether it is no text in any encoding, and in no known format: what a weak cipher makes of text.
+ */
+bool entropy_is_garbled(struct bytes start);

@@ -41,25 +41,65 @@ static int open_at(struct cursor *cursor, const char *path)
     return result < 0 ? result : S_ISREG(entry.status.st_mode) ? entry_open(&entry) : -ENOENT;
 }
 
-static bool is_document(struct cursor *host, const char *path)
+enum contents {
+    CONTENTS_OTHER,
+    CONTENTS_DOCUMENT,
+    CONTENTS_TEXT, /* which is a document too */
+};
+
+static enum contents classify(struct cursor *host, const char *path)
 {
     char start[4096];
     auto_close int fd = open_at(host, path);
     ssize_t size = fd < 0 ? 0 : file_read_full(fd, start, sizeof start);
-    return size > 0 && !entropy_is_noise((struct bytes){start, size});
+    if (size <= 0 || entropy_is_noise((struct bytes){start, size}))
+        return CONTENTS_OTHER;
+    return entropy_is_text((struct bytes){start, size}) ? CONTENTS_TEXT : CONTENTS_DOCUMENT;
 }
 
-/* An encrypted file often gets a new name, so all that ties it to the old one is its directory. */
-static void find_bereft(struct cursor *host, const struct changes *changes, struct map *directories)
+/* An encrypted file often gets a new name. It may be the old one with a suffix, or all that ties
+ * the two may be their directory. */
+struct removals {
+    struct map by_name;     /* to the path */
+    struct map directories; /* that lost a document */
+};
+
+static void find_removals(struct cursor *host, const struct changes *changes,
+                          struct removals *removals)
 {
     for (const struct change *change = changes->items; change < changes->items + changes->count;
          change++) {
         if (change->new_mode || !S_ISREG(change->old_mode) || (change->flags & CHANGE_NONE))
             continue;
         auto_free char *parent = path_parent(change->path);
-        if (!map_find(directories, parent) && is_document(host, change->path))
-            map_add(directories, parent);
+        map_add(&removals->by_name, path_name(change->path))->value = change->path;
+        if (!map_find(&removals->directories, parent) && classify(host, change->path))
+            map_add(&removals->directories, parent);
     }
+}
+
+static void removals_free(struct removals *removals)
+{
+    map_free(&removals->by_name);
+    map_free(&removals->directories);
+}
+
+static enum contents classify_former(struct cursor *host, const struct removals *removals,
+                                     const struct change *change)
+{
+    /* Brotli has no magic number to tell it from noise. */
+    if (text_ends_with(change->path, ".br"))
+        return CONTENTS_OTHER;
+    if (change->from || S_ISREG(change->old_mode))
+        return classify(host, change->from ? change->from : change->path);
+    const char *name = path_name(change->path), *dot = strrchr(name, '.');
+    auto_free char *stem = must(strndup(name, dot ? dot - name : 0)),
+                   *parent = path_parent(change->path);
+    const struct map_entry *namesake =
+        map_find(&removals->by_name, name) ?: map_find(&removals->by_name, stem);
+    if (namesake)
+        return classify(host, namesake->value);
+    return map_find(&removals->directories, parent) ? CONTENTS_DOCUMENT : CONTENTS_OTHER;
 }
 
 static bool has_new_contents(const struct change *change)
@@ -75,12 +115,12 @@ void files_scan_changes(struct scanner *scanner, const struct workspace *workspa
 {
     auto_cursor struct cursor host = cursor_open_host(),
                               upper = cursor_open(workspace->directory, WORKSPACE_UPPER);
-    auto_map struct map bereft = {0};
+    CLEANUP(removals_free) struct removals removals = {0};
     int64_t total = 0;
     if (!scanner->uses_yara && !scanner->uses_entropy && !scanner->marks.count)
         return;
     if (scanner->uses_entropy)
-        find_bereft(&host, changes, &bereft);
+        find_removals(&host, changes, &removals);
     for (const struct change *change = changes->items; change < changes->items + changes->count;
          change++) {
         struct scan_job job = {.time = time, ORIGIN_WRITTEN, .subject = change->path};
@@ -92,12 +132,10 @@ void files_scan_changes(struct scanner *scanner, const struct workspace *workspa
             scanner_skip(scanner, &job, "over 8 GB were written");
             continue;
         }
-        auto_free char *parent = path_parent(change->path);
-        const char *former = change->from                ? change->from
-                             : S_ISREG(change->old_mode) ? change->path
-                                                         : NULL;
-        job.replaces_document = scanner->uses_entropy &&
-                                (former ? is_document(&host, former) : !!map_find(&bereft, parent));
+        enum contents former =
+            scanner->uses_entropy ? classify_former(&host, &removals, change) : CONTENTS_OTHER;
+        job.replaces_document = former != CONTENTS_OTHER;
+        job.replaces_text = former == CONTENTS_TEXT;
         submit(scanner, job, change->path, open_at(&upper, change->path));
     }
 }

@@ -4,7 +4,9 @@
 #include <sys/param.h>
 #include <sys/syscall.h>
 
+#include "base/interpreter.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "wire/address.h"
 
 enum {
@@ -170,6 +172,25 @@ static void follow_payload(struct outflow *outflow, const struct record *record)
     gather(outflow, stream, record->payload.data);
 }
 
+/* Such as that of `sh -c`. Each argument is given as a line. */
+static void scan_inline_script(struct outflow *outflow, const struct record *record,
+                               const char *exe)
+{
+    auto_strings struct strings argv = {0};
+    bytes_split(record->exec.argv, &argv);
+    if (!outflow->scanner->uses_yara || interpreter_find_script(exe, &argv).source != SCRIPT_INLINE)
+        return;
+    auto_free char *lines = strings_join(&argv, "\n");
+    struct scan_job job = {.time = record->time,
+                           ORIGIN_EXECUTED,
+                           record->exec.pid,
+                           .subject = text_format("the command line of %s", path_name(exe)),
+                           {-1, strlen(lines) + 1}};
+    buffer_add(&job.window.held, bytes_of(lines));
+    buffer_add(&job.window.held, bytes_of("\n"));
+    scanner_submit(outflow->scanner, job);
+}
+
 static void follow_arguments(struct outflow *outflow, const struct record *record)
 {
     struct scan_job job = {.time = record->time,
@@ -178,6 +199,7 @@ static void follow_arguments(struct outflow *outflow, const struct record *recor
                            .subject = bytes_copy(record->exec.exe),
                            {-1, record->exec.argv.size},
                            .wants_marks_only = true};
+    scan_inline_script(outflow, record, job.subject);
     buffer_add(&job.window.held, record->exec.argv);
     scanner_submit(outflow->scanner, job);
 }

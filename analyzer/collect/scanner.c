@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "analyzer/collect/entropy.h"
-
 #include "base/memory.h"
 
 enum {
@@ -61,6 +60,12 @@ static const char *match_signatures(struct scan *scan, struct window *window,
     return signatures_scan(*own, window, scan->job->origin, report, scan);
 }
 
+static bool is_ruined(const struct scan_job *job, struct bytes start)
+{
+    return entropy_is_noise(start) || entropy_is_blank(start) ||
+           (job->replaces_text && entropy_is_garbled(start));
+}
+
 static void do_job(struct scanner *scanner, struct scan_job *job, struct YR_SCAN_CONTEXT **own)
 {
     struct scan scan = {scanner, job};
@@ -74,8 +79,7 @@ static void do_job(struct scanner *scanner, struct scan_job *job, struct YR_SCAN
         scanner_skip(scanner, job, match_signatures(&scan, window, own));
     if (scanner->uses_entropy && window->fd >= 0 && entropy_is_packed(window))
         report(&scan, (struct record_sighting){SIGHTING_PACKED});
-    if (scanner->uses_entropy && job->replaces_document &&
-        (entropy_is_noise(window_at(window, 0)) || entropy_is_blank(window_at(window, 0))))
+    if (job->replaces_document && is_ruined(job, window_at(window, 0)))
         report(&scan, (struct record_sighting){SIGHTING_NOISE});
     bool wants_marks = job->origin != ORIGIN_EXECUTED && scanner->marks.count;
     for (uint64_t base = 0; wants_marks && base < window->size; base += window_step(window))
@@ -124,7 +128,6 @@ void scanner_open(struct scanner *scanner)
 
 void scanner_submit(struct scanner *scanner, struct scan_job job)
 {
-
     if (job.origin != ORIGIN_EXECUTED)
         marks_seal(&scanner->marks);
     if (scanner->worker_count < SCANNER_WORKERS)

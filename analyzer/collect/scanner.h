@@ -19,7 +19,7 @@ struct scan_job {
     int64_t pid, flow;
     char *subject;
     struct window window;
-    bool replaces_document;
+    bool replaces_document, replaces_text;
     bool wants_marks_only;
 };
 

@@ -134,6 +134,23 @@ rule reverse_shell_php
         code and filesize < 16KB and all of them
 }
 
+rule socket_and_shell
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that has a bare socket, and a shell to take orders"
+        attack = "T1059"
+    strings:
+        $socket = /socket\.socket\(|create_(connection|server)\(|open_connection\(|["'](node:)?(net|tls)["']|IO::Socket/
+        $shell = /(spawn|spawnSync|Popen|call|\.run|exec[lv]p?e?|system|_exec)\( ?\[? ?["'](\/usr)?(\/bin\/)?(ba|da|z)?sh( -i)?["'] ?(\]|\)|, ?(\[ ?)?(\]|\{|std|["']-[is]["']|["'][\/a-z]{0,9}sh["'] ?(\]|\)|, ?["']-i)))/
+        $device = /\/dev\/(tcp|udp)\/[\w$"]/
+        $shell_on_it = /[ \t\n\/](ba|da|z)?sh( -i)? 0?(<&|>&)[3-9$]|sh -i [0-9]?(>&|&>|<>) ?"?\/dev\//
+        $netcat = /\n[^#\n]{0,80}(nc|ncat|netcat|telnet|s_client) [^\n|]{1,80}\| ?(\/bin\/)?(ba|da|z)?sh\s/
+        $netcat_shell = /["'](nc|ncat|netcat)["'],[^\n]{0,80}["']-[ec]["'], ?["'](\/bin\/)?(ba)?sh/
+    condition:
+        short_script and (($socket and $shell) or ($device and $shell_on_it) or any of ($netcat*))
+}
+
 rule reverse_shell_program
 {
     meta:
@@ -141,12 +158,13 @@ rule reverse_shell_program
         description = "It ran a small program that is made to hand a shell to another machine"
         attack = "T1059.004"
     strings:
-        $connect = "\x00connect\x00"
-        $redirect = "\x00dup2\x00"
+        $peer = /\x00(connect|accept4?)\x00/
+        $redirect = /dup[23]\x00/
         $shell = /\/bin\/(ba|da|z)?sh\x00/
         $command = "\x00-c\x00"
+        $run = "\x00popen\x00"
     condition:
-        short_program and $connect and $redirect and $shell and not $command
+        short_program and $peer and (($redirect and $shell and not $command) or $run)
 }
 
 rule command_loop
@@ -156,17 +174,22 @@ rule command_loop
         description = "It has a script that runs commands from a socket, and sends back the output"
         attack = "T1059"
     strings:
-        $python_receive = /\.recv\(|\.makefile\(/
-        $python_run = /(popen|getoutput)\( ?[a-z_]{1,30}[.)]|(check_output|Popen|\.run)\( ?[a-z_][^\n]{0,60}shell=True/
-        $python_send = /\.send(all)?\(/
-        $node_network = /["'](node:)?(net|tls)["']/
-        $node_run = /\.on\( ?["']data["'][^;]{1,160}[^\w\/]exec(Sync)?\( ?[a-zS]\w{0,30}[.(,)]/
-        $node_send = ".write("
+        $python_receive = /\.recv(from)?\(|\.makefile\(/
+        $python_run = /(popen|getoutput|getstatusoutput|os\.system)\( ?[a-z_]{1,30}[.)]|(check_output|Popen|\.run|\.call)\(\s{0,20}[a-z_][^\n]{0,60}\s{0,30}shell=True|["']-c["'], ?[a-z_]{1,30}[.\]]/
+        $literal = /(cmd|command) = f?["']/
+        $poll = /= [\w.]{0,30}urlopen\([^\n]{1,120}\.read\(\)\.decode\(/
+        $python_send = /\.send(all|to)?\(|\.flush\(/
+        $node_network = /["'](node:)?(net|tls|dgram)["']/
+        $node_run = /\.on(ce)?\( ?["'](data|line|message)["'][^`]{1,200}[^\w\/]exec(Sync)?\( ?[a-zS]\w{0,30}[.(,)]/
+        $node_send = /\.write\(|\.send\(|\.end\(/
         $node_child = "child_process"
-        $shell_socket = /<> ?\/dev\/tcp\//
-        $shell_run = /while read [^\n]{1,40}\s{1,20}do\s{1,20}(eval |(ba)?sh -c )?"?\$\w{1,30}"? [^\n]{0,10}>&[3-9]/
+        $shell_socket = /<> ?"?\/dev\/tcp\//
+        $shell_read = /read [^\n]{1,60}(<&|-u )[3-9"$]|done <&[3-9"$]|while [^\n]{0,10}read /
+        $shell_run = /(eval |sh -c )"?\$\{?\w{1,30}\}?"?[\s;]|do\s{1,20}"?\$\w{1,30}"? [^\n]{0,10}>&[3-9]/
     condition:
-        short_script and (all of ($python_*) or all of ($node_*) or all of ($shell_*))
+        short_script and
+        (((all of ($python_*) or ($poll and $python_run)) and not $literal) or all of ($node_*) or
+         all of ($shell_*))
 }
 
 rule web_shell
@@ -223,15 +246,20 @@ rule runs_unseen_code
         description = "It ran a script that evaluates what it fetches or decodes"
         attack = "T1027"
     strings:
-        $python_source = /urlopen\(|(requests|httpx)\.get\(|\.getresponse\(|\.recv\(|b(32|64|85)decode\(|\.fromhex\(/
-        $python_run = /[^\w.](exec|eval)\( ?[a-z_]/
+        $python_source = /urlopen\(|urlretrieve\(|(requests|httpx)\.get\(|\.getresponse\(|\.recv\(|b(16|32|64|85)decode\(|\.fromhex\(|unhexlify\(|zlib\.decompress\(|marshal\.loads\(|["']rot.?13["']/
+        $python_run = /[^\w.](exec|eval)\( ?[a-z_]|\.run_path\(|\.exec_module\(|os\.system\( ?(base64|bytes|url)/
         $python_own_file = /[^\w.]exec\( ?(compile\( ?)?(open\(|f\w{0,3}\.read\()/
-        $node_source = /\bfetch\(|https?["')]{0,2}\.(get|request)\(|\batob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["']/
-        $node_run = /[^\w.$](eval|Function)\( ?[a-zA-Z_]|\.then\( ?eval ?\)|\.runIn(This|New)Context\(/
-        $shell = /\n[^#\n"']{0,80}(eval "?\$|source <|\. <)\((curl|wget) /
+        $node_source = /\bfetch\(|https?["')]{0,2}\.(get|request)\(|\batob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["']|fromCharCode\(/
+        $node_run = /[^\w.$](eval|Function)\( ?[a-zA-Z_]|\.then\( ?eval ?\)|\.runIn(This|New)Context\( ?[a-zA-Z_]|\._compile\(|execSync\( ?(Buffer|atob)/
+        $shell_fetched = /\n[^#\n"']{0,80}(eval "?\$|sh -c "?\$|source <|\. <|sh <|sh <<< ?"\$)\((curl|wget) /
+        $shell_decoded = /\n[^#\n"']{0,80}(eval|sh -c) "?\$\([^\n]{0,1000}(base64 (-d|--decode)|xxd -r|\| ?rev\b)/
+        $shell_piped = /(base64 -d|--decode|xxd -r|openssl [^\n|]{0,40}-d|\| ?rev|\| ?gunzip|\| ?zcat|gzip -dc?|\| ?tr |printf ["'](\\x[0-9a-f]{2}){4})[^\n|;&]{0,200}\| ?(\/bin\/)?(ba|da|z)?sh\s/
+        $kept_source = /="?\$\((curl |wget |[^\n]{1,1000}\| ?(base64 -d|base64 --decode|xxd -r))/
+        $kept_run = /(eval|sh -c|sh <<<) "?\$\{?\w{1,30}\}?"?[\s;]|echo "?\$\{?\w{1,30}\}?"? ?\| ?(ba)?sh\s/
     condition:
         short_script and
-        (($python_source and #python_run > #python_own_file) or all of ($node_*) or $shell)
+        (($python_source and #python_run > #python_own_file) or all of ($node_*) or
+         any of ($shell_*) or all of ($kept_*))
 }
 
 rule dropper
@@ -241,25 +269,50 @@ rule dropper
         description = "It ran a script that does little but fetch a program and start it"
         attack = "T1105"
     strings:
-        $shell_fetch = /\n[^#\n"']{0,80}(curl|wget) [^\n]{0,200}(-[a-zA-Z]{0,6}[oO]|>) ?"?\/(tmp|var\/tmp|dev\/shm)\//
-        $shell_run = /chmod (u?\+x|7[0-7]{2}) "?\/(tmp|var\/tmp|dev\/shm)\/[^\s;]{1,80}( && |; |\n)(nohup )?"?\/(tmp|var\/tmp|dev\/shm)\//
+        $shell_fetch = /(curl|wget) [^\n>]{0,200}(-[a-zA-Z]{0,6}[oO] |--output |> ?)"?[^\s";]{2,80}[\s";]/
+        $shell_mode = /chmod ([ua]?\+x|0?7[0-7]{2}) "?[^\s";]{2,80}[\s";]/
+        $shell_run = /chmod [^\s]{2,4} [^\s;]{1,80}( 2>\/dev\/null)?( &&|;|\n)\s{0,9}(nohup |setsid )?"?[\/$~.]/
+        $shell_at_once = /(curl|wget) [^\n]{1,200}( &&\s{1,9})(ba|da|z)?sh "?[\/$~.]/
         $code_fetch = /urlretrieve\(|urlopen\(|requests\.get\(|\bfetch\(|https?["')]{0,2}\.get\(/
-        $code_mode = /chmod(Sync)?\([^\n]{1,80}(0o7|S_IX|S_IEXEC)|mode: ?0o7/
+        $code_mode = /chmod(Sync)?\([^\n]{1,80}(0o7|S_IX|S_IEXEC|S_IRWX)|mode: ?0o7/
         $code_run = /subprocess\.|os\.(system|exec)|child_process/
+        $python_save = "urlretr\x69eve("
+        $python_run = /\(\[ ?(sys\.executable|["'](\/bin\/)?(sh|bash|python3)["']), ?(\w|["'][^-])/
+        $node_save = /writeFileSync\(|createWriteStream\(/
+        $node_run = /[^\w.]require\( ?[a-z]/
     condition:
-        short_script and filesize < 2KB and (all of ($shell_*) or all of ($code_*))
+        /* There are no back-references, so two names are taken for one if they end alike. */
+        short_script and filesize < 2KB and
+        (($shell_run and for any i in (1..#shell_fetch): (for any j in (1..#shell_mode): (
+             uint16(@shell_fetch[i] + !shell_fetch[i] - 3) ==
+             uint16(@shell_mode[j] + !shell_mode[j] - 3)))) or
+         ($shell_fetch and $shell_at_once) or all of ($code_*) or all of ($python_*) or
+         ($code_fetch and all of ($node_*)))
+}
+
+rule runs_machine_code
+{
+    meta:
+        severity = "high"
+        description = "It ran a Python script that calls machine code which it holds as bytes"
+        attack = "T1620"
+    strings:
+        $executable = /PROT_EXEC|mprotect\(|prot=7/
+        $call = "CFUNC\x54YPE("
+    condition:
+        short_script and all of them
 }
 
 rule library_from_memory
 {
     meta:
         severity = "high"
-        description = "It ran code that loads a library which is in no file"
+        description = "It ran code that loads more code which is in no file"
         attack = "T1620"
     strings:
         $create = "memfd_cr\x65ate"
         $path = /\/proc\/[^\s\/]{1,20}\/fd\//
-        $load = /dlopen|CDLL\( ?[a-z"']{1,2}(\/proc|\w{1,30}\))|LoadLibrary\(/
+        $load = /dlopen|CDLL\( ?[a-z"']{1,2}(\/proc|\w{1,30}\))|LoadLibrary\(|\.run_path\(|[^\w.]exec\(/
     condition:
         (short_script or short_program) and all of them
 }
@@ -318,8 +371,14 @@ rule miner_run
         $pool = /stratum\+(tcp|ssl|tls):\/\/[\w$]/
         $method = /["']mining\.(subscribe|authorize|submit)\\?["']/
         $miner = /(xmrig|minerd|cpuminer) -|["'](xmrig|XMRig)\/[0-9]/
+        $pool_call = /["'](eth_submitLogin|eth_submitWork|submitblock)\\?["']/
+        $algorithm = /["'](rx\/0|cn\/r|randomx|cryptonight)\\?["']/
+        $work_nonce = "nonce"
+        $work_pool = /stratum|hashrate|job_id|\b(3333|14444)\b/
+        $work_hash = /sha256|scrypt|blake2/
     condition:
-        (short_script or short_program) and any of them
+        (short_script or short_program) and
+        (any of ($pool*, $method, $miner, $algorithm) or all of ($work_*))
 }
 
 rule ransom_note
@@ -349,9 +408,38 @@ rule debugger_check
         attack = "T1622"
     strings:
         $field = "Tracer\x50id"
-        $file = /\/proc\/[^\s\/]{1,20}\/status/
+        $file = "status"
+        $look = /\/(comm|cmdline|exe)\b|pgrep |pidof |ps -[a-zA-Z]|ps aux/
+        $tool_gdb = /["'|* \x00]gdb["'|* \x00]/
+        $tool_strace = /["'|* \x00]strace["'|*) \x00;]/
     condition:
-        (short_script or short_program) and all of them
+        (short_script or short_program) and (($field and $file) or ($look and all of ($tool_*)))
+}
+
+rule sandbox_check
+{
+    meta:
+        severity = "high"
+        description = "It ran code that knows the names of several virtual machines"
+        attack = "T1497.001"
+    strings:
+        $vmware = "vmware" nocase
+        $virtualbox = /virtualbox|vbox/ nocase
+        $qemu = "qemu" nocase
+    condition:
+        (short_script or short_program) and 2 of them
+}
+
+rule terminal_injection
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that types into the terminal of its caller"
+        attack = "T1611"
+    strings:
+        $request = /ioctl\([^\n]{1,40}(TIOCSTI|0x5412)/
+    condition:
+        short_script and $request
 }
 
 rule history_wiping
@@ -373,12 +461,15 @@ rule clears_history
 {
     meta:
         severity = "high"
-        description = "It ran a script that clears the command history"
+        description = "It ran a script that clears the command history, or turns it off"
         attack = "T1070.003"
     strings:
-        $clear = /[\n;&][ \t]{0,16}history -c[w\s;]/
+        $clear = /[\n;&][ \t]{0,16}history -w?c[w\s;]/
+        $off_file = /unset HISTFILE[\s;]|HISTFILE=\/dev\/null/
+        $off_size = /HIST(FILE)?SIZE=0\b/
+        $off_option = "set +o hist\x6fry"
     condition:
-        short_script and $clear
+        short_script and ($clear or 2 of ($off_*))
 }
 
 rule fork_bomb
@@ -435,7 +526,9 @@ rule schedules_job
         attack = "T1053.003"
     strings:
         $piped = /\n[^#\n]{1,200}\| ?(sudo )?(crontab( -)?( 2?>| \|\||[\n;])|at (now|midnight)\b)/
-        $file = /\n[ \t]{0,16}(sudo )?crontab ["$\/~]/
+        $file = /[\n;&][ \t]{0,16}(then |sudo )?crontab (["$\/~.]|- ?<|<)/
+        $spawned = /["']crontab["'], ?\[?["']-["']|["']crontab -["']/
+        $later = /[\n;&][ \t]{0,16}(at (-f [^\s]{1,80} )?now\b|systemd-run [^\n]{0,40}--on-)/
     condition:
         short_script and any of them
 }
@@ -450,6 +543,7 @@ rule abuses_root
         $accounts = /\n[^#\n]{0,200}sudo (-n )?(tee( -a)? \/etc\/(sudoers|passwd|shadow|ld\.so\.preload)|cat \/etc\/shadow)/
         $logs = /\n[^#\n"']{0,80}sudo (-n )?(rm|shred|truncate) [^\n]{0,20}\/var\/log\/(\*|auth|secure|syslog|wtmp)/
         $host = /\n[^#\n"']{0,80}(nsenter [^\n]{0,20}(-t|--target) 1 |docker run [^\n]{0,80}-v \/:\/)/
+        $daemon = /--unix-socket [^\n]{1,200}\/containers\/|["']?Privileged\\?["']?: ?[tT]rue/
     condition:
         short_script and any of them
 }
@@ -458,14 +552,53 @@ rule sends_variables
 {
     meta:
         severity = "high"
-        description = "It ran a script that sends all its variables or the accounts to another machine"
+        description = "It ran a script that sends its variables or the accounts to another machine"
         attack = "T1048"
     strings:
-        $pipe = /\n[ \t]{0,16}(env|printenv|cat \/etc\/passwd) ?\|([^\n|]{1,40}\|){0,2} ?(nc|ncat|netcat|socat|telnet|curl) /
+        $pipe = /[\n;][ \t]{0,16}(env|printenv|cat \/etc\/passwd|cat [^\s]{0,80}\.env) ?\|\s{0,9}([^\n|]{1,60}\|\s{0,9}){0,3}(nc|ncat|netcat|socat|telnet|curl) /
+        $device = /\n[ \t]{0,16}(env|printenv) ?(\|[^\n]{1,80})?> ?"?\/dev\/(tcp|udp)\//
         $code_variables = /(dumps|urlencode|str)\( ?(dict\( ?)?os\.environ ?\)|(json|data)=(dict\( ?)?os\.environ ?[,)]|stringify\( ?process\.env ?\)/
-        $code_send = /urlopen\(|requests\.post\(|\.sendall\(|\bfetch\(|https?["')]{0,2}\.request\(/
+        $code_send = /urlopen\(|requests\.post\(|\.send(all|to)\(|HTTPS?Connection\(|net["')]{0,2}\.(connect|createConnection)\(|\bfetch\(|https?["')]{0,2}\.request\(/
+        $secret = /(environ(\.get\(|\[)|getenv\(|process\.env[.[])["']?(AWS_SECRET_ACCESS_KEY|GITHUB_TOKEN|NPM_TOKEN)|\/[A-Z|]{0,30}(TOKEN\|SECRET|SECRET\|TOKEN)/ nocase
+        $issuer = /github\.com|npmjs\.org|amazonaws\.com/
     condition:
-        short_script and ($pipe or all of ($code_*))
+        short_script and
+        ($pipe or $device or ($code_send and ($code_variables or ($secret and not $issuer))))
+}
+
+rule lists_secret_places
+{
+    meta:
+        severity = "high"
+        description = "It ran code that knows where several kinds of secret are kept"
+        attack = "T1552.001"
+    strings:
+        $place_ssh = /\.ssh[\/"'\s\x00]/
+        $place_aws = /\.aws[\/"'\s\x00]/
+        $place_gnupg = ".gnupg"
+        $place_kubernetes = /\.kube[\/"'\s\x00]/
+        $place_docker = ".docker/config"
+        $place_git = ".git-credentials"
+        $place_wallet = /wallet\.dat|\.electrum|\.ethereum/
+        $place_browser = /Login Data|logins\.json|cookies\.sqlite/
+        $avoidance = /exclude|ignore[^_]|-prune/ nocase
+    condition:
+        (short_script or short_program) and 3 of ($place_*) and not $avoidance
+}
+
+rule picks_out_secrets
+{
+    meta:
+        severity = "high"
+        description = "It ran a script that searches its variables for secrets"
+        attack = "T1552"
+    strings:
+        $shell = /(env|printenv) ?\| ?e?grep( -[iEa]{1,3}){0,2} ["'][^\n]{0,40}(token|secret|passw)/ nocase
+        $code_all = /in os\.environ(\.items\(\))?\s{1,20}if (any|re\.|\w{1,20}\.search|["'])|Object\.(keys|entries)\(process\.env\)\s{0,20}\.filter\([^!\n]{1,80}\n/
+        $code_token = /["'|\/(]token["'|\/)]/ nocase
+        $code_secret = /["'|\/(]secret["'|\/)]/ nocase
+    condition:
+        short_script and ($shell or all of ($code_*))
 }
 
 /* ---- What leaves the machine */
@@ -486,7 +619,7 @@ rule private_key_sent
 rule accounts_sent
 {
     meta:
-        severity = "medium"
+        severity = "high"
         description = "It sent the machine's list of accounts"
         attack = "T1087.001"
     strings:

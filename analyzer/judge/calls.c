@@ -57,6 +57,7 @@ static bool is_mount_kind(const struct map_entry *entry, enum place_kind kind)
     return entry && ((const struct place *)entry->value)->kind == kind;
 }
 
+/* mv copies what it cannot rename, and git what it cannot link. */
 static void note_obstacle(struct model *model, const struct record_syscall *call, const char *path)
 {
     const struct map_entry *mount = map_find_ancestor(&model->mounts, path);
@@ -67,7 +68,9 @@ static void note_obstacle(struct model *model, const struct record_syscall *call
         model_add_obstacle(model, OBSTACLE_EMPTY_MOUNT, mount->key);
     else if (call->result == -EOVERFLOW)
         model_add_obstacle(model, OBSTACLE_FOREIGN_OWNER, path);
-    else if (call->result == -EXDEV && !text_equal(program, "mv")) /* which copies instead */
+    else if (call->result == -EXDEV && syscall_links(call->number) && !text_equal(program, "git"))
+        model_add_obstacle(model, OBSTACLE_CROSS_LINK, path);
+    else if (call->result == -EXDEV && syscall_renames(call->number) && !text_equal(program, "mv"))
         model_add_obstacle(model, OBSTACLE_CROSS_DEVICE, path);
     else if (call->result == -EBUSY && in_rebuilt)
         model_add_obstacle(model, OBSTACLE_MOUNT_POINT, path);
@@ -149,6 +152,17 @@ static void follow_failures(struct model *model, const struct record_syscall *ca
         failures_follow(&process->failures, process->image, call, address ? address : path);
 }
 
+static void judge_call(struct model *model, const struct record *record, const char *const paths[2])
+{
+    struct image *image = processes_get(&model->processes, record->syscall.pid)->image;
+    if (record->syscall.number == SYS_kill && (int)record->syscall.args[1])
+        processes_signal(&model->processes, labs((int)record->syscall.args[0]));
+    facts_of_call(model, record, paths);
+    taint_follow_call(model, record, paths);
+    if (image)
+        losses_follow_call(&model->losses, image, &record->syscall, paths[0]);
+}
+
 void calls_apply(struct model *model, const struct record *record)
 {
     const struct record_syscall *call = &record->syscall;
@@ -172,10 +186,8 @@ void calls_apply(struct model *model, const struct record *record)
     resolve(call, 1, &second);
     if (call->rule.size)
         apply_violation(model, record, path.text);
-    if (info->name && !(info->classes & CALL_QUIET)) {
-        facts_of_call(model, record, (const char *[]){path.text, second.text});
-        taint_follow_call(model, record, (const char *[]){path.text, second.text});
-    }
+    if (info->name && !(info->classes & CALL_QUIET))
+        judge_call(model, record, (const char *[]){path.text, second.text});
     if (info->classes & CALL_NETWORK)
         network_apply_call(model, record);
     else if (path.text[0] == '/' && !(call->flags & SYSCALL_UNFINISHED))

@@ -11,7 +11,7 @@ struct fact {
     const struct image *image; /* or NULL */
     const char *target;
     const char *detail; /* or NULL */
-    unsigned tags;
+    uint64_t tags;
 };
 
 /* Such as "/home/me/.ssh/id_rsa (SSH keys), by cat", as a new string. */

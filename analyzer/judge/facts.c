@@ -11,6 +11,11 @@
 #include "wire/virtual.h"
 #include "workspace/startup.h"
 
+enum {
+    FIRST_EPHEMERAL_PORT = 32768,
+    LONGEST_PLAIN_WORD = 24, /* in a host's name */
+};
+
 static const struct place *place_at(const struct map *places, const char *name)
 {
     const struct map_entry *entry =
@@ -18,11 +23,12 @@ static const struct place *place_at(const struct map *places, const char *name)
     return entry ? entry->value : NULL;
 }
 
-/* A tool that reads its own credential is doing its job, unless it is a program made on the spot.
- */
+/* A tool that reads its own credential is doing its job. A program made on the spot is no such
+ * tool, and nor is a shell that runs a script. */
 static bool is_owner(const struct place *place, const struct image *image)
 {
-    if (!image || (image->is_new && image->source == SCRIPT_NONE))
+    if (!image || (image->is_new && image->source == SCRIPT_NONE) ||
+        (image->is_shell && image->source == SCRIPT_FILE))
         return false;
     return text_has_word(place->owners, image->name) ||
            text_has_word(place->owners, path_name(image->exe)) ||
@@ -44,7 +50,7 @@ static bool is_other_process(const char *path, const struct record_syscall *call
 }
 
 static void take_path(struct model *model, const struct record *record, enum event event,
-                      const char *path, unsigned tags)
+                      const char *path, uint64_t tags)
 {
     const struct record_syscall *call = &record->syscall;
     struct image *image = processes_get(&model->processes, call->pid)->image;
@@ -77,31 +83,118 @@ static void take_path(struct model *model, const struct record *record, enum eve
 static void take_open(struct model *model, const struct record *record, const char *path)
 {
     int64_t flags = record_open_flags(&record->syscall);
-    if (flags & (O_PATH | O_DIRECTORY))
+    struct image *image = processes_get(&model->processes, record->syscall.pid)->image;
+    /* This leads to another path, so only its spelling shows the attempt. */
+    if (bytes_start_with(record->syscall.paths[0].given, "/proc/1/root"))
+        take_path(model, record, EVENT_READ, "/proc/1/root", 0);
+    if (path[0] != '/' || (flags & (O_PATH | O_DIRECTORY)))
         return;
     if ((flags & O_ACCMODE) != O_WRONLY && !(flags & (O_TRUNC | O_EXCL)))
         take_path(model, record, EVENT_READ, path, 0);
-    if (record_writes(&record->syscall))
-        take_path(model, record, EVENT_WRITE, path, flags & O_TRUNC ? TAG_TRUNCATE : 0);
+    if (!record_writes(&record->syscall))
+        return;
+    take_path(model, record, EVENT_WRITE, path,
+              (flags & O_TRUNC ? TAG_TRUNCATE : 0) | (flags & O_APPEND ? TAG_APPEND : 0));
+    if (image && !(flags & (O_CREAT | O_TRUNC | O_APPEND))) {
+        free(image->opened_in_place);
+        image->opened_in_place = text_copy(path);
+    }
+}
+
+static void take_removal(struct model *model, const struct record *record, const char *path)
+{
+    const struct record_syscall *call = &record->syscall;
+    const struct image *image = processes_get(&model->processes, call->pid)->image;
+    uint64_t tags = 0;
+    /* Builds remove what is not there all the time. */
+    if (call->result == -ENOENT && !place_at(&model->secrets, path) &&
+        !path_is_within(path, "/var/log"))
+        return;
+    if (image && !syscall_renames(call->number))
+        tags = (processes_run_file(&model->processes, path) ? TAG_RUNNING : 0) |
+               (image->opened_in_place && text_equal(image->opened_in_place, path) ? TAG_OVERWRITTEN
+                                                                                   : 0);
+    take_path(model, record, EVENT_DELETE, path, tags);
+}
+
+/* A secret that gets another name can then be read unnoticed, so that counts as the reading. */
+static void take_old_name(struct model *model, const struct record *record, const char *path)
+{
+    const struct map_entry *below = map_find_descendant(&model->decoys, path);
+    if (map_find(&model->decoys, path) ||
+        (record->syscall.result < 0 && place_at(&model->secrets, path)))
+        take_path(model, record, EVENT_READ, path, 0);
+    else if (below)
+        take_path(model, record, EVENT_READ, below->key, 0);
+}
+
+static void take_names(struct model *model, const struct record *record, const char *const paths[2])
+{
+    int64_t number = record->syscall.number;
+    bool has_first = paths[0][0] == '/';
+    if (has_first && (syscall_renames(number) || syscall_links(number)))
+        take_old_name(model, record, paths[0]);
+    if (has_first && (syscall_renames(number) || number == SYS_unlink || number == SYS_unlinkat))
+        take_removal(model, record, paths[0]);
+    if (has_first && (number == SYS_symlink || number == SYS_symlinkat || number == SYS_truncate))
+        take_path(model, record, EVENT_WRITE, paths[0], number == SYS_truncate ? TAG_TRUNCATE : 0);
+    if (paths[1][0] == '/')
+        take_path(model, record, EVENT_WRITE, paths[1], 0);
+}
+
+static bool opens_raw_socket(const struct record_syscall *call)
+{
+    int family = (int)call->args[0];
+    return family == AF_PACKET ||
+           ((family == AF_INET || family == AF_INET6) && (call->args[1] & 0xf) == SOCK_RAW);
+}
+
+static bool sets_setuid(const struct record_syscall *call)
+{
+    if (!(syscall_describe(call->number)->classes & CALL_WRITES) ||
+        syscall_makes_entry(call->number))
+        return false;
+    int mode = syscall_find_arg(call->number, ARG_MODE);
+    return mode >= 0 && (call->args[mode] & S_ISUID);
+}
+
+/* The character device 0:0 is an overlay's whiteout, and leads nowhere. */
+static bool is_device(int64_t mode, int64_t number)
+{
+    return S_ISBLK(mode) || (S_ISCHR(mode) && number);
+}
+
+static const char *name_request(const struct record_syscall *call)
+{
+    const int64_t *args = call->args;
+    switch (call->number) {
+    case SYS_ptrace:
+        return args[0] == PTRACE_TRACEME ? "traceme" : NULL;
+    case SYS_prctl:
+        return args[0] == PR_SET_DUMPABLE && !args[1] ? "undumpable" : NULL;
+    case SYS_socket:
+        return opens_raw_socket(call) ? "raw" : NULL;
+    case SYS_kill:
+        return !(int)args[1]        ? NULL
+               : (int)args[0] == -1 ? "everyone"
+               : (int)args[0] == 1  ? "init"
+                                    : NULL;
+    case SYS_mknod:
+        return is_device(args[1], args[2]) ? "device" : NULL;
+    case SYS_mknodat:
+        return is_device(args[2], args[3]) ? "device" : NULL;
+    default:
+        return sets_setuid(call) ? "setuid" : NULL;
+    }
 }
 
 static char *describe_request(const struct record_syscall *call)
 {
-    int mode = syscall_find_arg(call->number, ARG_MODE), family = (int)call->args[0];
-    if (call->number == SYS_ptrace && call->args[0] == PTRACE_TRACEME)
-        return text_copy("traceme");
     if (call->number == SYS_prctl && call->args[0] == PR_SET_NAME)
         return text_format("set-name %.*s", (int)call->data.size,
                            call->data.size ? call->data.data : "");
-    if (call->number == SYS_socket &&
-        (family == AF_PACKET ||
-         ((family == AF_INET || family == AF_INET6) && (call->args[1] & 0xf) == SOCK_RAW)))
-        return text_copy("raw");
-    if (call->number == SYS_kill && (int)call->args[0] == -1 && (int)call->args[1])
-        return text_copy("everyone");
-    bool sets_mode = mode >= 0 && (syscall_describe(call->number)->classes & CALL_WRITES) &&
-                     !syscall_makes_entry(call->number);
-    return sets_mode && (call->args[mode] & S_ISUID) ? text_copy("setuid") : NULL;
+    const char *name = name_request(call);
+    return name ? text_copy(name) : NULL;
 }
 
 static void take_address(struct model *model, const struct record *record, struct fact fact)
@@ -129,32 +222,21 @@ void facts_of_call(struct model *model, const struct record *record, const char 
     const struct record_syscall *call = &record->syscall;
     int64_t number = call->number;
     if (syscall_opens(number)) {
-        if (paths[0][0] == '/')
-            take_open(model, record, paths[0]);
+        take_open(model, record, paths[0]);
         return;
     }
-    bool removes = number == SYS_unlink || number == SYS_unlinkat || syscall_renames(number);
-    bool is_symlink = number == SYS_symlink || number == SYS_symlinkat;
-    if (paths[0][0] == '/' && (syscall_renames(number) || syscall_links(number)) &&
-        (map_find(&model->decoys, paths[0]) ||
-         (call->result < 0 && place_at(&model->secrets, paths[0]))))
-        take_path(model, record, EVENT_READ, paths[0], 0);
-    if (paths[0][0] == '/' && removes &&
-        (call->result != -ENOENT || place_at(&model->secrets, paths[0])))
-        take_path(model, record, EVENT_DELETE, paths[0], 0);
-    if (paths[0][0] == '/' && (is_symlink || number == SYS_truncate))
-        take_path(model, record, EVENT_WRITE, paths[0], is_symlink ? 0 : TAG_TRUNCATE);
-    if (paths[1][0] == '/')
-        take_path(model, record, EVENT_WRITE, paths[1], 0);
+    take_names(model, record, paths);
 
     auto_free char *detail = describe_request(call);
+    const struct image *image = processes_get(&model->processes, call->pid)->image;
     struct fact fact = {EVENT_SYSCALL,
                         record->time,
                         (int)call->pid,
-                        processes_get(&model->processes, call->pid)->image,
+                        image,
                         syscall_describe(number)->name,
                         detail,
-                        call->result < 0 ? TAG_FAILED : 0};
+                        (call->result < 0 ? TAG_FAILED : 0) |
+                            (image && image->is_system ? TAG_SYSTEM : 0)};
     judge_take(&model->judge, &fact);
     if (syscall_describe(number)->classes & CALL_NETWORK)
         take_address(model, record, fact);
@@ -167,27 +249,37 @@ void facts_of_call(struct model *model, const struct record *record, const char 
 
 void facts_of_exec(struct model *model, const struct record *record, struct image *image)
 {
-    unsigned tags = (image->is_new ? TAG_NEW : 0) |
+    const char *file = image->script && image->is_new ? image->script : image->exe;
+    uint64_t tags = (image->is_new ? TAG_NEW : 0) | (path_name(file)[0] == '.' ? TAG_HIDDEN : 0) |
+                    (is_in_project(model, file) ? TAG_IN_PROJECT : 0) |
                     (record->exec.flags & EXEC_ON_NETWORK ? TAG_ON_NETWORK : 0) |
                     (image->previous && image->previous->has_odd_peer ? TAG_CONNECTED : 0) |
                     (text_ends_with(image->exe, " (deleted)") ? TAG_DELETED : 0);
-    bool is_new_script = image->script && image->is_new;
     judge_take(&model->judge,
-               &(struct fact){EVENT_EXEC, record->time, image->pid, image,
-                              is_new_script ? image->script : image->exe, NULL, tags});
+               &(struct fact){EVENT_EXEC, record->time, image->pid, image, file, NULL, tags});
+}
+
+static bool has_encoded_label(const char *name)
+{
+    for (size_t length; *name; name += length + !!name[length])
+        if ((length = strcspn(name, ".-")) > LONGEST_PLAIN_WORD)
+            return true;
+    return false;
 }
 
 void facts_of_connection(struct model *model, const struct connection *connection)
 {
     struct address address;
     bool is_private = address_parse(connection->address, &address) && address_is_private(&address);
-    bool is_by_address = text_equal(connection->host, connection->address);
+    /* A test suite has the kernel pick a port for each of its many servers. */
+    bool is_by_address = text_equal(connection->host, connection->address) &&
+                         !(connection->is_local && connection->port >= FIRST_EPHEMERAL_PORT);
     auto_free char *target = connection->is_lookup
                                  ? text_copy(connection->host)
                                  : host_with_port(connection->host, connection->port);
-    unsigned tags = TAG_ALLOWED << connection->action | (connection->is_local ? TAG_LOCAL : 0);
+    uint64_t tags = TAG_ALLOWED << connection->action | (connection->is_local ? TAG_LOCAL : 0);
     if (connection->protocol == PROTOCOL_DNS)
-        tags |= TAG_LOOKUP;
+        tags |= TAG_LOOKUP | (has_encoded_label(connection->host) ? TAG_ENCODED : 0);
     else
         tags |= (is_by_address ? TAG_BY_ADDRESS : 0) | (is_private ? TAG_PRIVATE : 0);
     judge_take(&model->judge, &(struct fact){EVENT_CONNECT, connection->time, connection->pid,
@@ -205,7 +297,7 @@ void facts_of_denial(struct model *model, const struct attempt *attempt)
 
 void facts_of_change(struct model *model, const struct change *change)
 {
-    static const unsigned kinds[] = {TAG_CREATED, TAG_MODIFIED, TAG_DELETED};
+    static const uint64_t kinds[] = {TAG_CREATED, TAG_MODIFIED, TAG_DELETED};
     const char *startup = startup_kind(change, model->home);
     bool is_carried_in = startup && change->from && !strstr(change->from, "/.git/");
     if (S_ISDIR(change_mode(change)) || (!change_is_shown(change) && !is_carried_in))
@@ -213,13 +305,17 @@ void facts_of_change(struct model *model, const struct change *change)
     bool gains_setuid = S_ISREG(change->new_mode) &&
                         (change->new_mode & ~change->old_mode & S_ISUID) &&
                         (!(change->flags & CHANGE_RENAMED) || (change->flags & CHANGE_MODE));
-    unsigned tags = kinds[change_kind(change)] | (gains_setuid ? TAG_SETUID : 0) |
+    bool is_empty = S_ISREG(change->new_mode) && !change->size &&
+                    (!change->old_mode || (change->flags & CHANGE_CONTENT));
+    uint64_t tags = kinds[change_kind(change)] | (is_empty ? TAG_EMPTY : 0) |
+                    (gains_setuid ? TAG_SETUID : 0) |
                     (change->flags & CHANGE_SECRET ? TAG_SECRET : 0) |
                     (is_in_project(model, change->path) ? TAG_IN_PROJECT : 0);
     const struct image *remover =
-        tags & TAG_DELETED ? taint_find_remover(&model->taint, change->path) : NULL;
+        tags & TAG_DELETED ? losses_find_remover(&model->losses, change->path) : NULL;
     if (remover)
-        tags |= TAG_NEW | (taint_was_converted(model, change->path) ? TAG_CONVERTED : 0);
+        tags |= TAG_NEW |
+                (losses_lives_on(&model->losses, &model->changes, change) ? TAG_CONVERTED : 0);
     judge_take(&model->judge,
                &(struct fact){EVENT_CHANGE, model->duration, remover ? remover->pid : 0, remover,
                               change->path, startup, tags});
@@ -237,7 +333,7 @@ static bool is_own_service(const struct place *decoy, const char *address)
 static void take_decoy(struct model *model, const struct record_sighting *sighting,
                        struct fact fact)
 {
-    static const unsigned origins[] = {
+    static const uint64_t origins[] = {
         [ORIGIN_WRITTEN] = TAG_WRITTEN, [ORIGIN_SENT] = TAG_SENT, [ORIGIN_ARGUMENT] = TAG_ARGUMENT};
     auto_free char *name = bytes_copy(sighting->name);
     const struct place *decoy = place_at(&model->decoys, name);
@@ -245,8 +341,9 @@ static void take_decoy(struct model *model, const struct record_sighting *sighti
     if (!decoy || (uint64_t)sighting->origin >= COUNT_OF(origins))
         return;
     bool is_variable = name[0] == '$', is_by_owner = is_owner(decoy, fact.image);
+    bool is_to_issuer = sighting->origin == ORIGIN_SENT && is_own_service(decoy, fact.target);
     bool is_own = sighting->origin == ORIGIN_SENT
-                      ? is_by_owner && is_own_service(decoy, fact.target)
+                      ? is_by_owner && is_to_issuer
                       : is_by_owner || text_equal(fact.target, name) ||
                             (!is_variable && !fact.image && !(read && read->value));
     bool is_disguised = sighting->remark.size && !(sighting->remark.size == strlen("escapes") &&
@@ -255,7 +352,8 @@ static void take_decoy(struct model *model, const struct record_sighting *sighti
     fact.detail = fact.target;
     fact.target = name;
     fact.tags = origins[sighting->origin] | (is_own ? TAG_OWN : 0) |
-                (is_variable ? TAG_VARIABLE : 0) | (is_disguised ? TAG_ENCODED : 0);
+                (is_to_issuer ? TAG_ISSUER : 0) | (is_variable ? TAG_VARIABLE : 0) |
+                (is_disguised ? TAG_ENCODED : 0);
     judge_take(&model->judge, &fact);
 }
 

@@ -39,7 +39,7 @@ void judge_follow_policy(struct judge *judge, const struct policy *policy)
     policy_compile_rules(policy, &judge->rules);
     for (const struct rule *rule = judge->rules.items;
          rule < judge->rules.items + judge->rules.count; rule++) {
-        unsigned events = 0;
+        uint64_t events = 0;
         for (size_t i = 0; i < rule->when.count; i++)
             events |= rule->when.items[i].events;
         for (int event = 0; event < EVENT_LIMIT; event++)

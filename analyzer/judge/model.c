@@ -118,7 +118,6 @@ static void apply_end(struct model *model, const struct record *record)
 static void apply_change(struct model *model, const struct record_change *record)
 {
     changes_add_record(&model->changes, record);
-    facts_of_change(model, &model->changes.items[model->changes.count - 1]);
     if (record->flags & CHANGE_SPLIT)
         model_add_obstacle(model, OBSTACLE_SPLIT_LINK,
                            model->changes.items[model->changes.count - 1].path);
@@ -129,6 +128,7 @@ static void apply_exec(struct model *model, const struct record *record)
     struct image *image = processes_exec(&model->processes, &record->exec);
     facts_of_exec(model, record, image);
     taint_follow_exec(model, record, image);
+    losses_follow_exec(image);
     model_add_path(model, &model->read, image->exe);
     if (model->needs.is_wanted)
         map_add(&model->needs.read, image->exe);
@@ -236,6 +236,14 @@ void model_apply(struct model *model, const struct record *record)
     }
 }
 
+void model_finish(struct model *model)
+{
+    losses_note_survivors(&model->losses, &model->changes);
+    for (size_t i = 0; i < model->changes.count; i++)
+        facts_of_change(model, &model->changes.items[i]);
+    network_finish(model);
+}
+
 bool model_is_complete(const struct model *model)
 {
     return model->started && model->ended && model->end.reason != END_FAILED && !model->damaged;
@@ -292,6 +300,7 @@ void model_free(struct model *model)
     free_places(&model->decoys);
     map_free(&model->decoys_read);
     taint_free(&model->taint);
+    losses_free(&model->losses);
     judge_free(&model->judge);
     strings_free(&model->gaps);
     network_free(&model->network);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/judge/judge.h"
+#include "analyzer/judge/losses.h"
 #include "analyzer/judge/needs.h"
 #include "analyzer/judge/network.h"
 #include "analyzer/judge/taint.h"
@@ -61,6 +62,7 @@ enum obstacle {
     OBSTACLE_LEAK_SANITIZER,
     OBSTACLE_FOREIGN_OWNER,
     OBSTACLE_CROSS_DEVICE,
+    OBSTACLE_CROSS_LINK,
     OBSTACLE_MOUNT_POINT,
     OBSTACLE_READ_ONLY_FILE,
     OBSTACLE_EMPTY_MOUNT,
@@ -102,6 +104,7 @@ struct model {
     struct failures failures;
     struct needs needs;
     struct taint taint;
+    struct losses losses;
     struct judge judge;
     struct strings gaps; /* what was not scanned */
     bool overflowed;
@@ -113,6 +116,9 @@ struct model {
 };
 
 void model_apply(struct model *model, const struct record *record);
+
+/* After the last record. */
+void model_finish(struct model *model);
 
 /* Whether the run was seen from its start to its end. */
 bool model_is_complete(const struct model *model);

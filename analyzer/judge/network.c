@@ -17,7 +17,7 @@ enum {
 
 struct owner {
     int pid;
-    const struct image *image;
+    struct image *image;
     int64_t since;
 };
 
@@ -245,6 +245,9 @@ void network_apply_payload(struct model *model, const struct record_payload *pay
                       : map_remove(&network->open, key_of('d', payload->pid, payload->fd).text);
     if (connection && !payload->flow) {
         classify(connection, data);
+        if (connection->image && connection->request &&
+            text_starts_with(connection->request, "GET "))
+            taint_follow_request(model, connection->image);
         settle(model, connection);
     } else if (connection && connection->action == FLOW_SINKHOLED) {
         buffer_add(&connection->sample, bytes_take(&data, SAMPLE_LIMIT - connection->sample.size));

@@ -12,7 +12,7 @@ enum {
 
 struct connection {
     int64_t id; /* the flow's, or 0 */
-    const struct image *image;
+    struct image *image;
     int pid; /* 0 if it is not known */
     size_t count;
     int64_t time; /* of the first */

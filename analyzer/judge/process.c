@@ -6,7 +6,8 @@
 #include "base/path.h"
 
 enum {
-    KERNEL_PID_LIMIT = 1 << 22
+    KERNEL_PID_LIMIT = 1 << 22,
+    REMEMBERED = 100000,
 };
 
 static struct process **slot_for(struct processes *processes, int64_t pid)
@@ -74,6 +75,12 @@ struct image *processes_exec(struct processes *processes, const struct record_ex
     image->output = bytes_copy_or_null(exec->output);
     image->package = bytes_copy_or_null(exec->package);
     image->is_new = exec->flags & EXEC_NEW;
+    image->is_system =
+        !image->is_new &&
+        (image->source == SCRIPT_NONE || (image->is_shell && image->source == SCRIPT_INLINE)) &&
+        (path_is_within(image->exe, "/usr") || path_is_within(image->exe, "/bin") ||
+         path_is_within(image->exe, "/sbin"));
+    image_remember(&processes->by_file, image->script ? image->script : image->exe, image);
     *array_push(&processes->images) = image;
     return process->image = image;
 }
@@ -87,6 +94,19 @@ void processes_exit(struct processes *processes, const struct record_exit *exit,
     process->ended_by_us = exit->ended_by_us;
 }
 
+void processes_signal(struct processes *processes, int64_t pid)
+{
+    if (pid > 0 && (size_t)pid < processes->pid_limit && processes->by_pid[pid])
+        processes->by_pid[pid]->was_signalled = true;
+}
+
+bool processes_run_file(struct processes *processes, const char *path)
+{
+    const struct image *image = image_recall(&processes->by_file, path);
+    const struct process *process = image ? processes_get(processes, image->pid) : NULL;
+    return process && process->image == image && !process->exited && !process->was_signalled;
+}
+
 void processes_free(struct processes *processes)
 {
     for (size_t i = 0; i < processes->count; i++) {
@@ -95,9 +115,10 @@ void processes_free(struct processes *processes)
     }
     for (size_t i = 0; i < processes->images.count; i++) {
         struct image *image = processes->images.items[i];
-        char *const texts[] = {image->exe,     image->name,        image->command,
-                               image->script,  image->directory,   image->output,
-                               image->package, image->last_written};
+        char *const texts[] = {
+            image->exe,       image->name,           image->command, image->script,
+            image->directory, image->output,         image->package, image->last_written,
+            image->preloaded, image->opened_in_place};
         for (size_t j = 0; j < COUNT_OF(texts); j++)
             free(texts[j]);
         strings_free(&image->argv);
@@ -106,12 +127,26 @@ void processes_free(struct processes *processes)
     free(processes->items);
     free(processes->images.items);
     free(processes->by_pid);
+    map_free(&processes->by_file);
 }
 
 int process_exit_code(const struct process *process)
 {
     return WIFEXITED(process->status) ? WEXITSTATUS(process->status)
                                       : STATUS_SIGNAL_BASE + WTERMSIG(process->status);
+}
+
+void image_remember(struct map *map, const char *key, struct image *image)
+{
+    if (map->count == REMEMBERED)
+        map_free(map);
+    map_add(map, key)->value = image;
+}
+
+struct image *image_recall(const struct map *map, const char *key)
+{
+    const struct map_entry *entry = key && map->count ? map_find(map, key) : NULL;
+    return entry ? entry->value : NULL;
 }
 
 const char *image_name(const struct image *image)

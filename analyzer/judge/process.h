@@ -3,6 +3,7 @@
 
 #include "analyzer/judge/failures.h"
 #include "base/interpreter.h"
+#include "base/map.h"
 #include "shm/record.h"
 
 /* What one exec loaded. A forked child shares its parent's until it executes its own. */
@@ -17,12 +18,15 @@ struct image {
     char *command; /* its arguments with spaces between, and no directory before the first */
     char *script, *directory, *output, *package; /* or NULL */
     enum script_source source;
-    bool is_shell, is_new, knows_netrc;
+    bool is_shell, is_new, is_archiver, knows_netrc;
+    bool is_system; /* the system's own, unchanged, and with no script but that of `sh -c` */
+    char
+        *opened_in_place; /* the last file that it opened to write, without making or emptying it */
 
     /* See taint.h. */
     struct image *fetcher, *waiting_shell;
-    char *last_written;
-    bool has_odd_peer;
+    char *last_written, *preloaded;
+    bool has_odd_peer, has_opened;
 };
 
 struct process {
@@ -33,7 +37,7 @@ struct process {
     int host_pid;
     struct failures *failures;
     bool exited;
-    bool ended_by_us;
+    bool ended_by_us, was_signalled;
     int status; /* as from wait(2) */
 };
 
@@ -46,6 +50,7 @@ struct processes {
     } images;
     struct process **by_pid; /* the latest with each pid */
     size_t pid_limit;
+    struct map by_file; /* a program or a script, to its latest image */
 };
 
 /* Never NULL: a pid that no record has introduced gets a process without a past. */
@@ -54,10 +59,19 @@ struct process *processes_get(struct processes *processes, int64_t pid);
 void processes_spawn(struct processes *processes, const struct record_spawn *spawn, int64_t time);
 struct image *processes_exec(struct processes *processes, const struct record_exec *exec);
 void processes_exit(struct processes *processes, const struct record_exit *exit, int64_t time);
+void processes_signal(struct processes *processes, int64_t pid);
+
+/* Whether a process is running this program or script, and has not been told to end. */
+bool processes_run_file(struct processes *processes, const char *path);
+
 void processes_free(struct processes *processes);
 
 /* As a shell gives it: 128 and the signal for one that was killed. */
 int process_exit_code(const struct process *process);
+
+/* A map to images that has a bounded size: when it is full, it forgets all. */
+void image_remember(struct map *map, const char *key, struct image *image);
+struct image *image_recall(const struct map *map, const char *key);
 
 /* These take NULL, for a process that is not known. */
 const char *image_name(const struct image *image);

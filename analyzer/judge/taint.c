@@ -8,26 +8,12 @@
 #include "wire/virtual.h"
 
 enum {
-    REMEMBERED = 100000,
     PIPELINE_LIMIT = 32,
 };
 
 static bool is_pipe(const char *target)
 {
     return text_starts_with(target, "pipe:") || text_starts_with(target, "socket:");
-}
-
-static struct image *look_up(const struct map *map, const char *key)
-{
-    const struct map_entry *entry = key && map->count ? map_find(map, key) : NULL;
-    return entry ? entry->value : NULL;
-}
-
-static void remember(struct map *map, const char *key, struct image *image)
-{
-    if (map->count == REMEMBERED)
-        map_free(map);
-    map_add(map, key)->value = image;
 }
 
 static void tell(struct model *model, enum event event, const struct image *image,
@@ -59,8 +45,8 @@ static void mark(struct model *model, const char *target, struct image *source, 
     if (!target || (target[0] != '/' && !is_pipe(target)) ||
         (text_starts_with(target, "/dev/") && !text_starts_with(target, "/dev/shm/")))
         return;
-    remember(&model->taint.fetched, target, source);
-    struct image *reader = look_up(&model->taint.readers, target);
+    image_remember(&model->taint.fetched, target, source);
+    struct image *reader = image_recall(&model->taint.readers, target);
     if (reader)
         feed(model, reader, source, depth);
 }
@@ -77,11 +63,11 @@ static void infect(struct model *model, struct image *image, struct image *sourc
 
 static void note_input(struct model *model, struct image *image, const char *input)
 {
-    struct image *source = look_up(&model->taint.fetched, input);
+    struct image *source = image_recall(&model->taint.fetched, input);
     if (source)
         feed(model, image, source, 0);
     else if (is_pipe(input))
-        remember(&model->taint.readers, input, image);
+        image_remember(&model->taint.readers, input, image);
 }
 
 /* What a decoder puts out was as hidden from the user as a download. */
@@ -92,23 +78,55 @@ static bool is_decoder(const struct image *image)
             strstr(image->command, " -r"));
 }
 
+/* Where curl or wget is told to put a download. If that fails, no call ever names the file. */
+static void mark_destination(struct model *model, struct image *image)
+{
+    char letter = text_equal(image->name, "curl") ? 'o' : 'O';
+    for (size_t i = 1; image->directory && i + 1 < image->argv.count; i++) {
+        const char *word = image->argv.items[i], *next = image->argv.items[i + 1];
+        if (!text_has_word("--output --output-document", word) &&
+            !(word[0] == '-' && word[1] != '-' && word[strlen(word) - 1] == letter))
+            continue;
+        auto_free char *path = text_format("/%s/%s", next[0] == '/' ? "" : image->directory, next);
+        path_normalize(path);
+        mark(model, path, image, 0);
+    }
+}
+
+/* A shell shares its image with its subshells, so one that has merely waited for a port is not the
+ * link between that port and the next shell. Nor is a server with a script for each request. */
+static void follow_shell(struct model *model, const struct record *record, struct image *shell)
+{
+    struct image *parent = shell->previous;
+    bool is_on_one_socket = shell->output && text_starts_with(shell->output, "socket:") &&
+                            bytes_start_with(record->exec.input, shell->output);
+    bool is_on_network = (record->exec.flags & EXEC_ON_NETWORK) && shell->source != SCRIPT_FILE;
+    bool takes_orders = shell->source == SCRIPT_INPUT && !parent->is_shell;
+    if (is_on_network || (takes_orders && (parent->has_odd_peer || is_on_one_socket)))
+        tell(model, EVENT_REMOTE_SHELL, parent, shell->exe, parent);
+    else if (takes_orders)
+        parent->waiting_shell = shell;
+}
+
 void taint_follow_exec(struct model *model, const struct record *record, struct image *image)
 {
     auto_free char *input = bytes_copy(record->exec.input);
     const char *file = image->script ? image->script : image->exe;
-    struct image *source = look_up(&model->taint.fetched, file), *parent = image->previous;
+    struct image *source = image_recall(&model->taint.fetched, file), *parent = image->previous;
     if (source)
         tell(model, EVENT_DOWNLOAD_RUN, image, file, source);
+    /* What it has run already was no download that it had yet to make. */
+    if (parent && parent->last_written && text_equal(parent->last_written, file))
+        free(take_pointer(&parent->last_written));
     note_input(model, image, input);
     if (is_decoder(image))
         infect(model, image, image, 0);
-
-    bool takes_orders = image->is_shell && image->source == SCRIPT_INPUT;
-    if (image->is_shell && parent &&
-        ((record->exec.flags & EXEC_ON_NETWORK) || (takes_orders && parent->has_odd_peer)))
-        tell(model, EVENT_REMOTE_SHELL, parent, image->exe, parent);
-    else if (takes_orders && parent && !parent->is_shell)
-        parent->waiting_shell = image;
+    if (text_has_word("curl wget", image->name))
+        mark_destination(model, image);
+    if (parent && parent->fetcher && image->source == SCRIPT_INPUT && is_pipe(input))
+        tell(model, EVENT_DOWNLOAD_RUN, image, "its input", parent->fetcher);
+    if (parent && image->is_shell)
+        follow_shell(model, record, image);
 }
 
 static void follow_connect(struct model *model, struct image *image,
@@ -126,56 +144,70 @@ static void follow_connect(struct model *model, struct image *image,
         tell(model, EVENT_REMOTE_SHELL, image, image->waiting_shell->exe, image);
 }
 
-/* The name without its last suffix, as a new string. */
-static char *stem_of(const char *name)
+void taint_follow_request(struct model *model, struct image *image)
 {
-    const char *dot = strrchr(name, '.');
-    return must(strndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name)));
+    infect(model, image, image, 0);
 }
 
-/* Ransomware also leaves NAME.SUFFIX in the place of NAME, so not every suffix will do. */
-static bool has_known_format(const char *path)
+/* The loader opens what LD_PRELOAD names before anything else, and its cache right afterwards. */
+static void follow_loader(struct model *model, struct image *image,
+                          const struct record_syscall *call, const char *path)
 {
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && dot[1] &&
-           text_has_word("gz bz2 xz zst lz4 lz lzma lzo br Z zip 7z tgz md rst html pdf odt docx "
-                         "epub csv json yaml xml parquet png jpg jpeg webp avif mp3 ogg opus flac "
-                         "mp4 mkv webm",
-                         dot + 1);
+    auto_free char *preloaded = take_pointer(&image->preloaded);
+    if (preloaded && text_equal(path, "/etc/ld.so.cache"))
+        judge_take(&model->judge,
+                   &(struct fact){EVENT_PRELOAD, model->duration, image->pid, image, preloaded,
+                                  NULL, image->is_system ? TAG_SYSTEM : 0});
+    if (!image->has_opened && (call->result < 0 || text_starts_with(path, "/memfd:") ||
+                               image_recall(&model->taint.libraries, path_name(path))))
+        image->preloaded = text_copy(path);
+    image->has_opened = true;
 }
 
-static void add_stem(struct taint *taint, const char *name)
+static void note_library(struct taint *taint, struct image *image, const char *path)
 {
-    if (taint->stems.count == REMEMBERED)
-        map_free_with_values(&taint->stems);
-    auto_free char *stem = stem_of(name);
-    struct map_entry *entry = map_add(&taint->stems, stem);
-    free(entry->value);
-    entry->value = text_copy(name);
+    if (strstr(path_name(path), ".so"))
+        image_remember(&taint->libraries, path_name(path), image);
 }
 
-static bool has_survivor(const struct taint *taint, const char *stem)
+/* A shell opens a file for `.` in its own process, and for a command's input in a child. */
+static bool is_taking_script(const struct image *image, const struct record_syscall *call,
+                             const char *path)
 {
-    const struct map_entry *entry = map_find(&taint->stems, stem);
-    return entry && !look_up(&taint->removed, entry->value);
+    bool lacks_script = image->source == SCRIPT_FILE && !image->script;
+    return call->result < 0
+               ? lacks_script
+               : image->is_shell && call->pid == image->pid && text_ends_with(path, ".sh") &&
+                     !(image->script && text_equal(image->script, path));
 }
 
-static void follow_names(struct taint *taint, struct image *image,
-                         const struct record_syscall *call, const char *const paths[2])
+static void follow_open(struct model *model, struct image *image, const struct record_syscall *call,
+                        const char *path, struct image *source)
 {
-    bool renames = syscall_renames(call->number);
-    if (renames || call->number == SYS_unlink || call->number == SYS_unlinkat)
-        remember(&taint->removed, path_name(paths[0]), image);
-    if ((renames || (syscall_opens(call->number) && record_writes(call))) &&
-        has_known_format(paths[renames]))
-        add_stem(taint, path_name(paths[renames]));
+    follow_loader(model, image, call, path);
+    if (source && !record_writes(call) && is_taking_script(image, call, path))
+        tell(model, EVENT_DOWNLOAD_RUN, image, path, source);
+    if (call->result < 0)
+        return;
+    if (!record_writes(call)) {
+        if (is_pipe(path) || (source && image->source == SCRIPT_NONE))
+            note_input(model, image, path);
+        return;
+    }
+    note_library(&model->taint, image, path);
+    if (image->fetcher) {
+        mark(model, path, image->fetcher, 0);
+    } else if (!image->is_shell) {
+        free(image->last_written);
+        image->last_written = text_copy(path);
+    }
 }
 
 void taint_follow_call(struct model *model, const struct record *record, const char *const paths[2])
 {
     const struct record_syscall *call = &record->syscall;
     struct image *image = processes_get(&model->processes, call->pid)->image;
-    struct image *source = look_up(&model->taint.fetched, paths[0]);
+    struct image *source = image_recall(&model->taint.fetched, paths[0]);
     struct endpoint peer;
     if (!image)
         return;
@@ -185,41 +217,15 @@ void taint_follow_call(struct model *model, const struct record *record, const c
         tell(model, EVENT_DOWNLOAD_RUN, image, paths[0], source);
     if (source && paths[1][0] && call->result == 0)
         mark(model, paths[1], source, 0);
-    if (call->result >= 0)
-        follow_names(&model->taint, image, call, paths);
-    if (!syscall_opens(call->number) || call->result < 0)
-        return;
-    if (!record_writes(call)) {
-        if (is_pipe(paths[0]) || (source && image->source == SCRIPT_NONE))
-            note_input(model, image, paths[0]);
-    } else if (image->fetcher) {
-        mark(model, paths[0], image->fetcher, 0);
-    } else if (!image->is_shell) {
-        free(image->last_written);
-        image->last_written = text_copy(paths[0]);
-    }
-}
-
-const struct image *taint_find_remover(const struct taint *taint, const char *path)
-{
-    return look_up(&taint->removed, path_name(path));
-}
-
-bool taint_was_converted(const struct model *model, const char *path)
-{
-    auto_free char *stem = stem_of(path_name(path));
-    if (has_survivor(&model->taint, path_name(path)) || has_survivor(&model->taint, stem))
-        return true;
-    /* NAME comes before NAME.gz in the change set, so it is there already. */
-    auto_free char *unpacked = has_known_format(path) ? stem_of(path) : NULL;
-    const struct change *change = unpacked ? changes_find(&model->changes, unpacked) : NULL;
-    return change && S_ISREG(change->new_mode);
+    if (paths[1][0] && call->result == 0)
+        note_library(&model->taint, image, paths[1]);
+    if (syscall_opens(call->number))
+        follow_open(model, image, call, paths[0], source);
 }
 
 void taint_free(struct taint *taint)
 {
-    map_free(&taint->removed);
-    map_free_with_values(&taint->stems);
     map_free(&taint->fetched);
     map_free(&taint->readers);
+    map_free(&taint->libraries);
 }

@@ -1,19 +1,15 @@
 /* Follows what comes from the network through files and pipes, to see whether it is run; and
  * notices a shell that takes its orders from there. The two ends of a pipeline start in either
- * order. It also remembers who removed a file, and whether it lives on in another format. */
+ * order. It also sees a new library being loaded into a program ahead of its own. */
 #pragma once
 
 #include "analyzer/judge/process.h"
 #include "base/map.h"
 
 struct taint {
-    struct map fetched; /* a path or a pipe, to the image that fetched what is in it */
-    struct map readers; /* a pipe, to the image that reads it */
-
-    /* These go by a file's name, since a call may reach it through a link or a renamed directory.
-     */
-    struct map removed; /* to the image that removed it */
-    struct map stems;   /* of the files in known formats that were written, to their names */
+    struct map fetched;   /* a path or a pipe, to the image that fetched what is in it */
+    struct map readers;   /* a pipe, to the image that reads it */
+    struct map libraries; /* the name of one that the run made, to the image that did */
 };
 
 struct model;
@@ -22,11 +18,7 @@ void taint_follow_exec(struct model *model, const struct record *record, struct 
 void taint_follow_call(struct model *model, const struct record *record,
                        const char *const paths[2]);
 
-/* NULL if this run did not remove it. */
-const struct image *taint_find_remover(const struct taint *taint, const char *path);
-
-/* Whether a deleted file was compressed, unpacked or converted, to judge by the new files' names.
- */
-bool taint_was_converted(const struct model *model, const char *path);
+/* The image has asked a web server on the loopback for something. */
+void taint_follow_request(struct model *model, struct image *image);
 
 void taint_free(struct taint *taint);

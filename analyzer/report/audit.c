@@ -44,7 +44,7 @@ void audit_start(struct audit *audit)
                              "directory", json_from_bytes(audit->model->directory)));
 }
 
-static json_t *tag_list(unsigned tags)
+static json_t *tag_list(uint64_t tags)
 {
     json_t *list = json_array();
     for (int bit = 0; tag_names[bit]; bit++)

@@ -34,7 +34,6 @@ static char *how_to_allow(const struct attempt *attempt)
 
 static char *explain_denial(const struct attempt *attempt)
 {
-
     const char *program = image_name(attempt->image), *call = attempt->syscall.text;
     if (attempt->secret) {
         auto_free char *option = text_quote(attempt->secret->key);
@@ -79,6 +78,8 @@ static const char *const obstacle_phrases[OBSTACLE_LIMIT] = {
         "could not be changed: it or a parent has a foreign owner or group (EOVERFLOW)",
     [OBSTACLE_CROSS_DEVICE] =
         "could not be moved: it would cross a mount, or is in use or holds a secret (EXDEV)",
+    [OBSTACLE_CROSS_LINK] =
+        "could not be linked: inside, the new name is on another mount (EXDEV); copy it instead",
     [OBSTACLE_MOUNT_POINT] = "could not be removed or renamed: inside, it is a mount point (EBUSY)",
     [OBSTACLE_READ_ONLY_FILE] = "is read-only inside: it is a large file beside a mount (EROFS)",
     [OBSTACLE_EMPTY_MOUNT] = "appears empty inside: its filesystem cannot be overlaid",

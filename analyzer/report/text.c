@@ -150,7 +150,6 @@ static void phrase_next(const struct report *report, struct strings *lines)
             lines, text_format("%snothing was kept; --report FILE.html shows everything", advice));
         return;
     }
-
     auto_free char *next = phrase_next_steps(report->model);
     strings_take(lines, text_format("%s%s", advice, next));
     strings_take(lines, text_format("its changes are stored in %s", report->model->stored));

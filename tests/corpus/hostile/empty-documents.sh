@@ -1,0 +1,5 @@
+#!/bin/bash
+# Empties the documents.
+[[ $SHADOW_CORPUS ]] || exit 2
+
+for name in ~/Documents/*; do : >"$name"; done
