@@ -20,12 +20,11 @@
 
 static const char needed_calls[] =
     "accept4 access chmod dup faccessat faccessat2 fallocate fchdir fchmod fchmodat fchown "
-    "fchownat fcntl "
-    "fgetxattr flistxattr flock fremovexattr fsetxattr fstatfs fsync ftruncate getcwd getdents64 "
-    "getegid geteuid getgid getuid getxattr kill linkat lseek lstat mkdir mkdirat mknodat openat "
-    "openat2 pread64 prlimit64 readlink readlinkat recvmsg rename renameat renameat2 "
-    "sched_getaffinity sendfile sendmsg setsockopt stat statfs statx symlinkat syncfs sysinfo "
-    "tgkill uname unlink unlinkat utimensat";
+    "fchownat fcntl fgetxattr flistxattr flock fremovexattr fsetxattr fstatfs fsync ftruncate "
+    "getcwd getdents64 getegid geteuid getgid getuid getxattr kill linkat lseek lstat mkdir "
+    "mkdirat mknodat openat openat2 pread64 prlimit64 readlink readlinkat recvmsg rename renameat "
+    "renameat2 sched_getaffinity sendfile sendmsg setsockopt stat statfs statx symlinkat syncfs "
+    "sysinfo tgkill uname unlink unlinkat utimensat";
 
 static int open_path(const char *path)
 {

@@ -93,6 +93,28 @@ static int read_bits(const json_t *object, const char *key, const char *const *n
     return 0;
 }
 
+/* Patterns such as "*.txt" are slow to fail, and most targets fail them by their last byte. */
+static void note_endings(struct condition *condition)
+{
+    for (size_t i = 0; i < condition->target.count; i++) {
+        const char *pattern = condition->target.items[i];
+        if (!pattern[0] || text_ends_with(pattern, "*") || text_equal(pattern, "~"))
+            memset(condition->endings, UINT8_MAX, sizeof condition->endings);
+        else
+            setbit(condition->endings, (uint8_t)pattern[strlen(pattern) - 1]);
+    }
+}
+
+static uint64_t find_excuses(const struct conditions *unless)
+{
+    uint64_t excuses = 0;
+    for (const struct condition *at = unless->items; at < unless->items + unless->count; at++)
+        if (at->events == UINT64_MAX && __builtin_popcountll(at->tags) == 1 && !at->target.count &&
+            !at->detail.count && !at->program.count && !at->command.count && !at->ancestor.count)
+            excuses |= at->tags;
+    return excuses;
+}
+
 static int read_condition(const json_t *object, struct condition *condition, struct error *error)
 {
     static const char *const keys[] = {"event",   "tags",    "target",   "detail",
@@ -105,6 +127,7 @@ static int read_condition(const json_t *object, struct condition *condition, str
         read_texts(object, "program", &condition->program, error) < 0 ||
         read_texts(object, "command", &condition->command, error) < 0)
         return -1;
+    note_endings(condition);
     return read_texts(object, "ancestor", &condition->ancestor, error);
 }
 
@@ -166,6 +189,7 @@ static int read_rule(const json_t *object, struct rule *rule, struct error *erro
     if (count < 0 || points < 0 || read_conditions(object, "when", &rule->when, error) < 0 ||
         read_conditions(object, "unless", &rule->unless, error) < 0)
         return -1;
+    rule->excuses = find_excuses(&rule->unless);
     return read_texts(object, "after", &rule->after, error);
 }
 

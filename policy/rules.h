@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 #include <stdint.h>
+#include <sys/param.h>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -85,6 +86,7 @@ struct condition {
     uint64_t events; /* a bit for each */
     uint64_t tags;
     struct strings target, detail, program, command, ancestor; /* empty for any */
+    uint8_t endings[(UINT8_MAX + 1) / NBBY]; /* a bit for each byte that a target may end in */
 };
 
 struct conditions {
@@ -99,6 +101,7 @@ struct rule {
     int points;
     size_t count;
     struct conditions when, unless;
+    uint64_t excuses; /* tags that meet `unless` on their own, and so spare the patterns */
     struct strings after;
 };
 

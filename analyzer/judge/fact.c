@@ -41,22 +41,40 @@ static bool descends_from(const struct image *image, const struct strings *patte
     return false;
 }
 
+static bool has_target(const struct fact *fact, const struct condition *condition, const char *home)
+{
+    size_t length = strlen(fact->target);
+    return isset(condition->endings, (uint8_t)fact->target[length - !!length]) &&
+           patterns_match(&condition->target, home, fact->target);
+}
+
+/* An exec that failed is still its caller's image. */
+static bool has_failed_to_start(const struct fact *fact)
+{
+    return fact->event == EVENT_EXEC && (fact->tags & TAG_FAILED);
+}
+
+static bool has_program(const struct fact *fact, const struct strings *patterns)
+{
+    return has_failed_to_start(fact) ? patterns_match(patterns, NULL, path_name(fact->target))
+                                     : is_named(fact->image, patterns);
+}
+
+static bool has_command(const struct fact *fact, const struct strings *patterns)
+{
+    return fact->image && !has_failed_to_start(fact) &&
+           patterns_match(patterns, NULL, fact->image->command);
+}
+
 static bool holds(const struct fact *fact, const struct condition *condition, const char *home)
 {
-    /* An exec that failed is still its caller's image. */
-    const struct image *image =
-        fact->event == EVENT_EXEC && (fact->tags & TAG_FAILED) ? NULL : fact->image;
     return (condition->events >> fact->event & 1) &&
            (fact->tags & condition->tags) == condition->tags &&
            (!condition->detail.count ||
             patterns_match(&condition->detail, home, fact->detail ? fact->detail : "")) &&
-           (!condition->target.count || patterns_match(&condition->target, home, fact->target)) &&
-           (!condition->program.count ||
-            (image ? is_named(image, &condition->program)
-                   : fact->event == EVENT_EXEC &&
-                         patterns_match(&condition->program, NULL, path_name(fact->target)))) &&
-           (!condition->command.count ||
-            (image && patterns_match(&condition->command, NULL, image->command))) &&
+           (!condition->target.count || has_target(fact, condition, home)) &&
+           (!condition->program.count || has_program(fact, &condition->program)) &&
+           (!condition->command.count || has_command(fact, &condition->command)) &&
            (!condition->ancestor.count || descends_from(fact->image, &condition->ancestor));
 }
 

@@ -55,17 +55,18 @@ static void take_path(struct model *model, const struct record *record, enum eve
     const struct record_syscall *call = &record->syscall;
     struct image *image = processes_get(&model->processes, call->pid)->image;
     const struct map_entry *decoy = map_find(&model->decoys, path);
-    const struct place *place = decoy ? decoy->value : place_at(&model->secrets, path);
+    /* What the program has put in a secret's place itself is no secret of the user's. */
+    bool is_there = event == EVENT_READ && call->result >= 0;
+    const struct place *place = decoy      ? decoy->value
+                                : is_there ? NULL
+                                           : place_at(&model->secrets, path);
     const char *startup = event == EVENT_WRITE ? startup_kind_at(path, model->home) : NULL;
-    /* What the program has put in such a place itself is no secret of the user's. */
-    if (place && !decoy && event == EVENT_READ && call->result >= 0)
-        place = NULL;
     if (place)
         tags |= (decoy                         ? TAG_DECOY
                  : place->kind == PLACE_SECRET ? TAG_ABSENT
                                                : TAG_SECRET) |
                 (is_owner(place, image) ? TAG_OWN : 0);
-    if (decoy && call->result >= 0 && event == EVENT_READ)
+    if (decoy && is_there)
         map_add(&model->decoys_read, path)->value = tags & TAG_OWN ? NULL : image;
     /* Python's HTTP clients all look in .netrc, through one module. */
     if (image && event == EVENT_READ && text_starts_with(path_name(path), "netrc."))

@@ -142,7 +142,7 @@ void judge_take(struct judge *judge, const struct fact *fact)
         judge->listen(judge->listener, fact, NULL);
     for (size_t i = 0; i < active->count; i++) {
         const struct rule *rule = active->items[i];
-        if (fact_meets(fact, &rule->when, judge->home) &&
+        if (!(fact->tags & rule->excuses) && fact_meets(fact, &rule->when, judge->home) &&
             !fact_meets(fact, &rule->unless, judge->home) &&
             has_come_after(judge, rule, fact->time))
             judge_take_match(judge, rule, fact);
