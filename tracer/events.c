@@ -68,7 +68,7 @@ static void send_places(struct events *events, const struct blueprint *blueprint
         send_place(events, PLACE_SHARED, blueprint->shares.items[i], NULL, NULL);
     for (size_t i = 0; i < blueprint->layout.count; i++) {
         const struct node *node = blueprint->layout.items[i];
-        if ((node->kind == NODE_EMPTY || node_is_rebuilt(node)) &&
+        if ((node->kind == NODE_EMPTY || (node_is_rebuilt(node) && !node_is_read_only(node))) &&
             !path_is_within_any(node->path, &blueprint->shares))
             send_place(events, node->kind == NODE_EMPTY ? PLACE_EMPTY : PLACE_REBUILT,
                        layout_inside(&blueprint->layout, node->path), node_filesystem(node), NULL);

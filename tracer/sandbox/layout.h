@@ -79,11 +79,15 @@ static inline bool node_is_overlaid(const struct node *node)
     return node->kind == NODE_OVERLAY || node->kind == NODE_REBUILT;
 }
 
+static inline bool node_is_read_only(const struct node *node)
+{
+    return node->mount && (node->mount->flags & MS_RDONLY);
+}
+
 /* A read-only mount can do without an upper layer, which is most of what an overlay costs. */
 static inline bool node_needs_upper(const struct node *node)
 {
-    return node->kind == NODE_REBUILT ||
-           (node->kind == NODE_OVERLAY && !(node->mount && (node->mount->flags & MS_RDONLY)));
+    return node->kind == NODE_REBUILT || (node->kind == NODE_OVERLAY && !node_is_read_only(node));
 }
 
 static inline const char *node_filesystem(const struct node *node)
