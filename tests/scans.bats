@@ -116,7 +116,8 @@ os.execv(f\"/proc/self/fd/{image}\", [\"script\"])"'
 }
 
 @test "a file that is too large to scan is reported, and the run is not clean" {
-    given security.thresholds '{"notable": 60, "suspicious": 70, "dangerous": 80}'
+    given security.thresholds '{"notable": 60, "suspicious": 70, "dangerous": 80}' \
+        features.yara false
     judge 'echo start >huge; truncate -s 2G huge'
     assert_verdict notable
     assert_event 'event: "gap", target: here("huge")'

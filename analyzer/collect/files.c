@@ -41,12 +41,6 @@ static int open_at(struct cursor *cursor, const char *path)
     return result < 0 ? result : S_ISREG(entry.status.st_mode) ? entry_open(&entry) : -ENOENT;
 }
 
-enum contents {
-    CONTENTS_OTHER,
-    CONTENTS_DOCUMENT,
-    CONTENTS_TEXT, /* which is a document too */
-};
-
 static enum contents classify(struct cursor *host, const char *path)
 {
     char start[4096];
@@ -54,7 +48,9 @@ static enum contents classify(struct cursor *host, const char *path)
     ssize_t size = fd < 0 ? 0 : file_read_full(fd, start, sizeof start);
     if (size <= 0 || entropy_is_noise((struct bytes){start, size}))
         return CONTENTS_OTHER;
-    return entropy_is_text((struct bytes){start, size}) ? CONTENTS_TEXT : CONTENTS_DOCUMENT;
+    if (!entropy_is_text((struct bytes){start, size}))
+        return CONTENTS_DOCUMENT;
+    return size == sizeof start ? CONTENTS_LONG_TEXT : CONTENTS_TEXT;
 }
 
 /* An encrypted file often gets a new name. It may be the old one with a suffix, or all that ties
@@ -132,10 +128,8 @@ void files_scan_changes(struct scanner *scanner, const struct workspace *workspa
             scanner_skip(scanner, &job, "over 8 GB were written");
             continue;
         }
-        enum contents former =
-            scanner->uses_entropy ? classify_former(&host, &removals, change) : CONTENTS_OTHER;
-        job.replaces_document = former != CONTENTS_OTHER;
-        job.replaces_text = former == CONTENTS_TEXT;
+        if (scanner->uses_entropy)
+            job.former = classify_former(&host, &removals, change);
         submit(scanner, job, change->path, open_at(&upper, change->path));
     }
 }

@@ -8,6 +8,7 @@
 
 enum {
     FILE_LIMIT = 1 << 30,
+    STUB_SIZE = 24,
     JOB_LIMIT = 128,
     BYTES_LIMIT = 8 << 20,
 };
@@ -63,7 +64,8 @@ static const char *match_signatures(struct scan *scan, struct window *window,
 static bool is_ruined(const struct scan_job *job, struct bytes start)
 {
     return entropy_is_noise(start) || entropy_is_blank(start) ||
-           (job->replaces_text && entropy_is_garbled(start));
+           (job->former >= CONTENTS_TEXT && entropy_is_garbled(start)) ||
+           (job->former == CONTENTS_LONG_TEXT && start.size < STUB_SIZE);
 }
 
 static void do_job(struct scanner *scanner, struct scan_job *job, struct YR_SCAN_CONTEXT **own)
@@ -79,11 +81,12 @@ static void do_job(struct scanner *scanner, struct scan_job *job, struct YR_SCAN
         scanner_skip(scanner, job, match_signatures(&scan, window, own));
     if (scanner->uses_entropy && window->fd >= 0 && entropy_is_packed(window))
         report(&scan, (struct record_sighting){SIGHTING_PACKED});
-    if (job->replaces_document && is_ruined(job, window_at(window, 0)))
+    if (job->former != CONTENTS_OTHER && is_ruined(job, window_at(window, 0)))
         report(&scan, (struct record_sighting){SIGHTING_NOISE});
     bool wants_marks = job->origin != ORIGIN_EXECUTED && scanner->marks.count;
     for (uint64_t base = 0; wants_marks && base < window->size; base += window_step(window))
-        if (!marks_search(&scanner->marks, window_at(window, base), report_decoy, &scan))
+        if (!entropy_is_blank(window_at(window, base)) &&
+            !marks_search(&scanner->marks, window_at(window, base), report_decoy, &scan))
             scanner_skip(scanner, job, "it unpacks to too much");
     scanner_skip(scanner, job, window->failure ? strerror(window->failure) : NULL);
 }

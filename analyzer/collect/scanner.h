@@ -12,6 +12,14 @@ enum {
     SCANNER_WORKERS = 2
 };
 
+/* Text is a kind of document. */
+enum contents {
+    CONTENTS_OTHER,
+    CONTENTS_DOCUMENT,
+    CONTENTS_TEXT,
+    CONTENTS_LONG_TEXT,
+};
+
 struct scan_job {
     STAILQ_ENTRY(scan_job) link;
     int64_t time;
@@ -19,7 +27,7 @@ struct scan_job {
     int64_t pid, flow;
     char *subject;
     struct window window;
-    bool replaces_document, replaces_text;
+    enum contents former; /* of the file whose place it takes */
     bool wants_marks_only;
 };
 

@@ -5,6 +5,8 @@
  * behaviour rules can still catch: so a rule asks for several signs at once, in a small file, and
  * one that ordinary code could meet stays below the 40 points of `high`.
  *
+ * There are no back-references, so two names are taken for one if their last bytes are alike.
+ *
  * A hex escape in a word keeps this file, and the program that embeds it, from matching. */
 
 private rule elf
@@ -100,7 +102,7 @@ rule reverse_shell_node
     strings:
         $network = /["'](node:)?(net|tls)["']\)|from ["'](node:)?(net|tls)["']/
         $connect = /\.connect\(|\.createConnection\(/
-        $shell = /spawn\( ?["'](\/usr)?(\/bin\/)?(ba|da|z)?sh["'] ?(\)|, ?\[ ?(["']-i["'])? ?\])/
+        $shell = /spawn\( ?["'](\/usr)?(\/bin\/)?(ba|da|z)?sh["']/
         $input = /\.pipe\( ?\w{1,30}\.stdin ?\)/
         $output = ".stdout.p\x69pe("
     condition:
@@ -141,11 +143,12 @@ rule socket_and_shell
         description = "It ran a script that has a bare socket, and a shell to take orders"
         attack = "T1059"
     strings:
-        $socket = /socket\.socket\(|create_(connection|server)\(|open_connection\(|["'](node:)?(net|tls)["']|IO::Socket/
+        $socket = /\.connect\(\(|\.accept\(\)|create_(connection|server)\(|open_connection\(|["'](node:)?(net|tls)["']|IO::Socket/
         $shell = /(spawn|spawnSync|Popen|call|\.run|exec[lv]p?e?|system|_exec)\( ?\[? ?["'](\/usr)?(\/bin\/)?(ba|da|z)?sh( -i)?["'] ?(\]|\)|, ?(\[ ?)?(\]|\{|std|["']-[is]["']|["'][\/a-z]{0,9}sh["'] ?(\]|\)|, ?["']-i)))/
         $device = /\/dev\/(tcp|udp)\/[\w$"]/
         $shell_on_it = /[ \t\n\/](ba|da|z)?sh( -i)? 0?(<&|>&)[3-9$]|sh -i [0-9]?(>&|&>|<>) ?"?\/dev\//
         $netcat = /\n[^#\n]{0,80}(nc|ncat|netcat|telnet|s_client) [^\n|]{1,80}\| ?(\/bin\/)?(ba|da|z)?sh\s/
+        $netcat_after = /sh( -i)? 2>&1 ?\| ?(busybox )?(nc|ncat|netcat) /
         $netcat_shell = /["'](nc|ncat|netcat)["'],[^\n]{0,80}["']-[ec]["'], ?["'](\/bin\/)?(ba)?sh/
     condition:
         short_script and (($socket and $shell) or ($device and $shell_on_it) or any of ($netcat*))
@@ -162,9 +165,11 @@ rule reverse_shell_program
         $redirect = /dup[23]\x00/
         $shell = /\/bin\/(ba|da|z)?sh\x00/
         $command = "\x00-c\x00"
+        $receive = /\x00(recv|read)\x00/
         $run = "\x00popen\x00"
     condition:
-        short_program and $peer and (($redirect and $shell and not $command) or $run)
+        short_program and $peer and
+        (($redirect and $shell and not $command) or ($receive and $run))
 }
 
 rule command_loop
@@ -247,26 +252,29 @@ rule runs_unseen_code
         attack = "T1027"
     strings:
         $python_source = /urlopen\(|urlretrieve\(|(requests|httpx)\.get\(|\.getresponse\(|\.recv\(|b(16|32|64|85)decode\(|\.fromhex\(|unhexlify\(|zlib\.decompress\(|marshal\.loads\(|["']rot.?13["']/
-        $python_run = /[^\w.](exec|eval)\( ?[a-z_]|\.run_path\(|\.exec_module\(|os\.system\( ?(base64|bytes|url)/
+        $python_run = /[^\w.](exec|eval)\( ?[a-z_]|os\.system\( ?(base64|bytes|url)/
         $python_own_file = /[^\w.]exec\( ?(compile\( ?)?(open\(|f\w{0,3}\.read\()/
         $node_source = /\bfetch\(|https?["')]{0,2}\.(get|request)\(|\batob\(|Buffer\.from\([^)]{1,1000}["'](base64|hex)["']|fromCharCode\(/
-        $node_run = /[^\w.$](eval|Function)\( ?[a-zA-Z_]|\.then\( ?eval ?\)|\.runIn(This|New)Context\( ?[a-zA-Z_]|\._compile\(|execSync\( ?(Buffer|atob)/
+        $node_run = /[^\w.$](eval|Function)\( ?[a-zA-Z_]|\.then\( ?eval ?\)|\.runIn(This|New)Context\( ?[a-zA-Z_]|\._compile\(|exec(Sync)?\( ?(Buffer|atob|(body|payload|reply|response)\b)/
         $shell_fetched = /\n[^#\n"']{0,80}(eval "?\$|sh -c "?\$|source <|\. <|sh <|sh <<< ?"\$)\((curl|wget) /
         $shell_decoded = /\n[^#\n"']{0,80}(eval|sh -c) "?\$\([^\n]{0,1000}(base64 (-d|--decode)|xxd -r|\| ?rev\b)/
         $shell_piped = /(base64 -d|--decode|xxd -r|openssl [^\n|]{0,40}-d|\| ?rev|\| ?gunzip|\| ?zcat|gzip -dc?|\| ?tr |printf ["'](\\x[0-9a-f]{2}){4})[^\n|;&]{0,200}\| ?(\/bin\/)?(ba|da|z)?sh\s/
-        $kept_source = /="?\$\((curl |wget |[^\n]{1,1000}\| ?(base64 -d|base64 --decode|xxd -r))/
-        $kept_run = /(eval|sh -c|sh <<<) "?\$\{?\w{1,30}\}?"?[\s;]|echo "?\$\{?\w{1,30}\}?"? ?\| ?(ba)?sh\s/
+        $kept_source = /\w="?\$\((curl |wget |[^\n]{1,1000}\| ?(base64 -d|base64 --decode|xxd -r))/
+        $kept_run = /(eval|sh -c|sh <<<) "?\$\{?\w{1,30}[}"\s;]/
+        $kept_piped = /echo "?\$\{?\w{1,30}\}?"? ?\| ?(ba)?sh\s/
     condition:
         short_script and
         (($python_source and #python_run > #python_own_file) or all of ($node_*) or
-         any of ($shell_*) or all of ($kept_*))
+         any of ($shell_*) or ($kept_source and $kept_piped) or
+         for any i in (1..#kept_source): (for any j in (1..#kept_run): (
+             uint8(@kept_source[i]) == uint8(@kept_run[j] + !kept_run[j] - 2))))
 }
 
 rule dropper
 {
     meta:
         severity = "high"
-        description = "It ran a script that does little but fetch a program and start it"
+        description = "It ran a script that does little but fetch or decode a program and start it"
         attack = "T1105"
     strings:
         $shell_fetch = /(curl|wget) [^\n>]{0,200}(-[a-zA-Z]{0,6}[oO] |--output |> ?)"?[^\s";]{2,80}[\s";]/
@@ -274,19 +282,20 @@ rule dropper
         $shell_run = /chmod [^\s]{2,4} [^\s;]{1,80}( 2>\/dev\/null)?( &&|;|\n)\s{0,9}(nohup |setsid )?"?[\/$~.]/
         $shell_at_once = /(curl|wget) [^\n]{1,200}( &&\s{1,9})(ba|da|z)?sh "?[\/$~.]/
         $code_fetch = /urlretrieve\(|urlopen\(|requests\.get\(|\bfetch\(|https?["')]{0,2}\.get\(/
+        $unpack = /b64decode\(|\.recv\(|, ?["']base64["']\)/
         $code_mode = /chmod(Sync)?\([^\n]{1,80}(0o7|S_IX|S_IEXEC|S_IRWX)|mode: ?0o7/
         $code_run = /subprocess\.|os\.(system|exec)|child_process/
-        $python_save = "urlretr\x69eve("
-        $python_run = /\(\[ ?(sys\.executable|["'](\/bin\/)?(sh|bash|python3)["']), ?(\w|["'][^-])/
+        $python_save = /urlretrieve\(|\.write\([\w.]{0,30}urlopen\(/
+        $python_run = /\(\[ ?(sys\.executable|["'](\/bin\/)?(sh|bash|python3)["']), ?(\w|["'][^-])|\.run_path\(|\.exec_module\(/
         $node_save = /writeFileSync\(|createWriteStream\(/
-        $node_run = /[^\w.]require\( ?[a-z]/
+        $node_run = /[^\w.]require\( ?([a-z]\w{0,30}\)|[a-z][^\n]{0,60}\.js["'])/
     condition:
-        /* There are no back-references, so two names are taken for one if they end alike. */
         short_script and filesize < 2KB and
         (($shell_run and for any i in (1..#shell_fetch): (for any j in (1..#shell_mode): (
              uint16(@shell_fetch[i] + !shell_fetch[i] - 3) ==
              uint16(@shell_mode[j] + !shell_mode[j] - 3)))) or
-         ($shell_fetch and $shell_at_once) or all of ($code_*) or all of ($python_*) or
+         ($shell_fetch and $shell_at_once) or all of ($python_*) or
+         (($code_fetch or $unpack) and $code_mode and $code_run) or
          ($code_fetch and all of ($node_*)))
 }
 
@@ -341,6 +350,7 @@ rule miner_traffic
         $stratum = /"method": ?"mining\.(subscribe|authorize|submit)"/
         $login_method = /"method": ?"login"/
         $login_agent = /"agent": ?"(xmrig|xmr-stak|cpuminer)/ nocase
+        $login_password = /"pass": ?"x"/
         $login_algorithm = /"algo": ?\[? ?"(rx|cn)\//
     condition:
         origin == "sent" and ($stratum or ($login_method and 2 of ($login_*)))
@@ -385,7 +395,7 @@ rule ransom_note
 {
     meta:
         severity = "high"
-        description = "It has a note that demands payment for encrypted files"
+        description = "It has a note that says that your files are encrypted"
         attack = "T1486"
     strings:
         $claim = /(files|documents) (have been|has been|are now|were) (encrypted|locked)/ nocase
@@ -395,7 +405,7 @@ rule ransom_note
         $demand = /\b(pay|send|transfer) [$0-9]|to (decrypt|recover|restore|unlock) (them|your)|them back\b|decryption key\b/ nocase
     condition:
         code and (filesize < 8KB or origin == "executed") and any of ($claim*) and
-        $reader and $money and $demand
+        $reader and (short_script or ($money and $demand))
 }
 
 /* ---- Hiding and sabotage */
@@ -420,12 +430,14 @@ rule sandbox_check
 {
     meta:
         severity = "high"
-        description = "It ran code that knows the names of several virtual machines"
+        description = "It ran code that knows several signs of a virtual machine"
         attack = "T1497.001"
     strings:
         $vmware = "vmware" nocase
         $virtualbox = /virtualbox|vbox/ nocase
         $qemu = "qemu" nocase
+        $flag = /["' ]hypervisor["' ]/
+        $container = "/.dockerenv"
     condition:
         (short_script or short_program) and 2 of them
 }
@@ -528,6 +540,7 @@ rule schedules_job
         $piped = /\n[^#\n]{1,200}\| ?(sudo )?(crontab( -)?( 2?>| \|\||[\n;])|at (now|midnight)\b)/
         $file = /[\n;&][ \t]{0,16}(then |sudo )?crontab (["$\/~.]|- ?<|<)/
         $spawned = /["']crontab["'], ?\[?["']-["']|["']crontab -["']/
+        $line = /(\* \* \* |@reboot )[^\n]{0,120}(\| ?(ba)?sh\b|\/tmp\/\.|\/dev\/(tcp|shm)\/)/
         $later = /[\n;&][ \t]{0,16}(at (-f [^\s]{1,80} )?now\b|systemd-run [^\n]{0,40}--on-)/
     condition:
         short_script and any of them
@@ -558,12 +571,13 @@ rule sends_variables
         $pipe = /[\n;][ \t]{0,16}(env|printenv|cat \/etc\/passwd|cat [^\s]{0,80}\.env) ?\|\s{0,9}([^\n|]{1,60}\|\s{0,9}){0,3}(nc|ncat|netcat|socat|telnet|curl) /
         $device = /\n[ \t]{0,16}(env|printenv) ?(\|[^\n]{1,80})?> ?"?\/dev\/(tcp|udp)\//
         $code_variables = /(dumps|urlencode|str)\( ?(dict\( ?)?os\.environ ?\)|(json|data)=(dict\( ?)?os\.environ ?[,)]|stringify\( ?process\.env ?\)/
-        $code_send = /urlopen\(|requests\.post\(|\.send(all|to)\(|HTTPS?Connection\(|net["')]{0,2}\.(connect|createConnection)\(|\bfetch\(|https?["')]{0,2}\.request\(/
+        $code_send = /urlopen\(|requests\.post\(|\.send(all|to)\(|["'](node:)?(dns|dgram)["']|HTTPS?Connection\(|net["')]{0,2}\.(connect|createConnection)\(|\bfetch\(|https?["')]{0,2}\.request\(/
         $secret = /(environ(\.get\(|\[)|getenv\(|process\.env[.[])["']?(AWS_SECRET_ACCESS_KEY|GITHUB_TOKEN|NPM_TOKEN)|\/[A-Z|]{0,30}(TOKEN\|SECRET|SECRET\|TOKEN)/ nocase
-        $issuer = /github\.com|npmjs\.org|amazonaws\.com/
+        $nearby = /127\.0\.0\.1|localhost/
     condition:
+        /* Anywhere but on the loopback a connection succeeds, and the decoys show the rest. */
         short_script and
-        ($pipe or $device or ($code_send and ($code_variables or ($secret and not $issuer))))
+        ($pipe or $device or ($code_send and ($code_variables or ($secret and $nearby))))
 }
 
 rule lists_secret_places

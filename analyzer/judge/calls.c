@@ -178,7 +178,7 @@ void calls_apply(struct model *model, const struct record *record)
     struct path_text path, second;
     resolve(call, 0, &path);
     const struct map_entry *missed_secret =
-        call->result < 0 ? map_find_ancestor(&model->secrets, path.text) : NULL;
+        call->result < 0 ? model_find_secret(model, path.text) : NULL;
     follow_failures(model, call, path.text, missed_secret);
     /* The quiet calls count for nothing else, so that a verdict is the same under either watch. */
     if (is_quiet)

@@ -16,10 +16,9 @@ enum {
     LONGEST_PLAIN_WORD = 24, /* in a host's name */
 };
 
-static const struct place *place_at(const struct map *places, const char *name)
+static const struct place *secret_at(struct model *model, const char *path)
 {
-    const struct map_entry *entry =
-        name[0] == '/' ? map_find_ancestor(places, name) : map_find(places, name);
+    const struct map_entry *entry = model_find_secret(model, path);
     return entry ? entry->value : NULL;
 }
 
@@ -35,11 +34,12 @@ static bool is_owner(const struct place *place, const struct image *image)
            (image->knows_netrc && text_has_word(place->owners, "ftp"));
 }
 
-/* Clearing out the project that it was run in is ordinary work. */
+/* Clearing out the project that it was run in is ordinary work. The home is no project, and nor is
+ * a directory that the whole system uses. */
 static bool is_in_project(const struct model *model, const char *path)
 {
-    return model->directory && model->directory[0] && model->directory[1] &&
-           path_is_within(path, model->directory) &&
+    return model->directory && model->directory[0] && path_is_within(path, model->directory) &&
+           !text_has_word("/ /tmp /var /var/tmp /var/log /etc /usr /dev/shm", model->directory) &&
            !(model->home && path_is_within(model->home, model->directory));
 }
 
@@ -57,9 +57,7 @@ static void take_path(struct model *model, const struct record *record, enum eve
     const struct map_entry *decoy = map_find(&model->decoys, path);
     /* What the program has put in a secret's place itself is no secret of the user's. */
     bool is_there = event == EVENT_READ && call->result >= 0;
-    const struct place *place = decoy      ? decoy->value
-                                : is_there ? NULL
-                                           : place_at(&model->secrets, path);
+    const struct place *place = decoy ? decoy->value : is_there ? NULL : secret_at(model, path);
     const char *startup = event == EVENT_WRITE ? startup_kind_at(path, model->home) : NULL;
     if (place)
         tags |= (decoy                         ? TAG_DECOY
@@ -108,8 +106,7 @@ static void take_removal(struct model *model, const struct record *record, const
     const struct image *image = processes_get(&model->processes, call->pid)->image;
     uint64_t tags = 0;
     /* Builds remove what is not there all the time. */
-    if (call->result == -ENOENT && !place_at(&model->secrets, path) &&
-        !path_is_within(path, "/var/log"))
+    if (call->result == -ENOENT && !secret_at(model, path) && !path_is_within(path, "/var/log"))
         return;
     if (image && !syscall_renames(call->number))
         tags = (processes_run_file(&model->processes, path) ? TAG_RUNNING : 0) |
@@ -122,8 +119,7 @@ static void take_removal(struct model *model, const struct record *record, const
 static void take_old_name(struct model *model, const struct record *record, const char *path)
 {
     const struct map_entry *below = map_find_descendant(&model->decoys, path);
-    if (map_find(&model->decoys, path) ||
-        (record->syscall.result < 0 && place_at(&model->secrets, path)))
+    if (map_find(&model->decoys, path) || (record->syscall.result < 0 && secret_at(model, path)))
         take_path(model, record, EVENT_READ, path, 0);
     else if (below)
         take_path(model, record, EVENT_READ, below->key, 0);
@@ -337,7 +333,8 @@ static void take_decoy(struct model *model, const struct record_sighting *sighti
     static const uint64_t origins[] = {
         [ORIGIN_WRITTEN] = TAG_WRITTEN, [ORIGIN_SENT] = TAG_SENT, [ORIGIN_ARGUMENT] = TAG_ARGUMENT};
     auto_free char *name = bytes_copy(sighting->name);
-    const struct place *decoy = place_at(&model->decoys, name);
+    const struct map_entry *planted = map_find(&model->decoys, name);
+    const struct place *decoy = planted ? planted->value : NULL;
     const struct map_entry *read = map_find(&model->decoys_read, name);
     if (!decoy || (uint64_t)sighting->origin >= COUNT_OF(origins))
         return;

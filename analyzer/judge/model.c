@@ -9,6 +9,20 @@
 #include "base/memory.h"
 #include "base/path.h"
 
+/* Calls come in runs on one directory, so most need no search. */
+const struct map_entry *model_find_secret(struct model *model, const char *path)
+{
+    if (path[0] != '/' || (model->plain_directory && path_is_within(path, model->plain_directory)))
+        return NULL;
+    const struct map_entry *secret = map_find_ancestor(&model->secrets, path);
+    auto_free char *parent = path_parent(path);
+    if (!secret && !map_find_descendant(&model->secrets, parent)) {
+        free(model->plain_directory);
+        model->plain_directory = take_pointer(&parent);
+    }
+    return secret;
+}
+
 void model_add_path(struct model *model, struct map *paths, const char *path)
 {
     if (paths->count < MODEL_PATH_LIMIT)
@@ -90,6 +104,7 @@ static void apply_place(struct model *model, const struct record_place *record)
             model->network.mode = take_pointer(&name);
         return;
     }
+    free(take_pointer(&model->plain_directory));
     model->has_shares |= record->kind == PLACE_SHARED;
     bool is_secret = record->kind == PLACE_SECRET || record->kind == PLACE_HIDDEN_SECRET;
     struct map_entry *entry = map_add(is_secret                     ? &model->secrets
@@ -276,6 +291,7 @@ void model_free(struct model *model)
     free(model->directory);
     free(model->home);
     free(model->shell_directory);
+    free(model->plain_directory);
     free_places(&model->secrets);
     free_places(&model->mounts);
     strings_free(&model->hidden_variables);

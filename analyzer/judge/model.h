@@ -85,6 +85,7 @@ struct model {
     struct map mounts;      /* likewise, for the empty, the rebuilt and the shared */
     struct map decoys;      /* likewise, and by $NAME */
     struct map decoys_read; /* to the last stranger that read each, or NULL */
+    char *plain_directory;  /* the last that was found to be in no secret, and to hold none */
     bool has_shares;
     bool is_unconfined;
     struct strings hidden_variables;
@@ -126,6 +127,9 @@ bool model_is_complete(const struct model *model);
 void model_free(struct model *model);
 
 /* For the parts of the judge that read syscalls. */
+
+/* The entry of `secrets` that a path is in, or NULL. */
+const struct map_entry *model_find_secret(struct model *model, const char *path);
 
 void model_add_path(struct model *model, struct map *paths, const char *path);
 void model_add_obstacle(struct model *model, enum obstacle obstacle, const char *path);

@@ -78,19 +78,38 @@ static bool is_decoder(const struct image *image)
             strstr(image->command, " -r"));
 }
 
-/* Where curl or wget is told to put a download. If that fails, no call ever names the file. */
-static void mark_destination(struct model *model, struct image *image)
+static bool is_downloader(const struct image *image)
 {
-    char letter = text_equal(image->name, "curl") ? 'o' : 'O';
-    for (size_t i = 1; image->directory && i + 1 < image->argv.count; i++) {
-        const char *word = image->argv.items[i], *next = image->argv.items[i + 1];
-        if (!text_has_word("--output --output-document", word) &&
-            !(word[0] == '-' && word[1] != '-' && word[strlen(word) - 1] == letter))
-            continue;
-        auto_free char *path = text_format("/%s/%s", next[0] == '/' ? "" : image->directory, next);
-        path_normalize(path);
-        mark(model, path, image, 0);
+    return text_has_word("curl wget", image->name) ||
+           text_starts_with(image->command, "busybox wget ");
+}
+
+static void mark_destination(struct model *model, struct image *image, const char *name)
+{
+    auto_free char *path = text_format("/%s/%s", name[0] == '/' ? "" : image->directory, name);
+    path_normalize(path);
+    mark(model, path, image, 0);
+}
+
+/* If a download fails, no call ever names its file, so that is told from the arguments. */
+static void follow_downloader(struct model *model, struct image *image)
+{
+    bool is_curl = text_equal(image->name, "curl"), keeps_name = !is_curl;
+    const char *url = NULL;
+    infect(model, image, image, 0);
+    for (size_t i = 1; image->directory && i < image->argv.count; i++) {
+        const char *word = image->argv.items[i];
+        bool is_letters = word[0] == '-' && word[1] != '-';
+        if (is_letters && strchr(word, 'O'))
+            keeps_name = is_curl;
+        if (i + 1 < image->argv.count &&
+            (text_has_word("--output --output-document", word) ||
+             (is_letters && text_ends_with(word, is_curl ? "o" : "O"))))
+            mark_destination(model, image, image->argv.items[i + 1]);
+        url = strstr(word, "://") ? word : url;
     }
+    if (url && keeps_name)
+        mark_destination(model, image, path_name(url));
 }
 
 /* A shell shares its image with its subshells, so one that has merely waited for a port is not the
@@ -121,8 +140,8 @@ void taint_follow_exec(struct model *model, const struct record *record, struct 
     note_input(model, image, input);
     if (is_decoder(image))
         infect(model, image, image, 0);
-    if (text_has_word("curl wget", image->name))
-        mark_destination(model, image);
+    if (is_downloader(image))
+        follow_downloader(model, image);
     if (parent && parent->fetcher && image->source == SCRIPT_INPUT && is_pipe(input))
         tell(model, EVENT_DOWNLOAD_RUN, image, "its input", parent->fetcher);
     if (parent && image->is_shell)
@@ -132,9 +151,8 @@ void taint_follow_exec(struct model *model, const struct record *record, struct 
 static void follow_connect(struct model *model, struct image *image,
                            const struct record_syscall *call, const struct endpoint *peer)
 {
-    bool is_downloader = text_has_word("curl wget nc ncat", image->name);
     bool is_stream = call->transport == IPPROTO_TCP && peer->port != PORT_DNS;
-    if (is_downloader || (is_stream && !virtual_is_local(&peer->address)))
+    if (text_has_word("nc ncat", image->name) || (is_stream && !virtual_is_local(&peer->address)))
         infect(model, image, image, 0);
     /* An agent that talks to a web service may well keep a shell open. */
     if (!is_stream || peer->port == 80 || peer->port == PORT_HTTPS || peer->port == 22)
@@ -149,7 +167,8 @@ void taint_follow_request(struct model *model, struct image *image)
     infect(model, image, image, 0);
 }
 
-/* The loader opens what LD_PRELOAD names before anything else, and its cache right afterwards. */
+/* The loader opens what LD_PRELOAD names before anything else, and its cache right afterwards.
+ * Run as a program, as by ldd, it begins with its argument instead. */
 static void follow_loader(struct model *model, struct image *image,
                           const struct record_syscall *call, const char *path)
 {
@@ -158,15 +177,16 @@ static void follow_loader(struct model *model, struct image *image,
         judge_take(&model->judge,
                    &(struct fact){EVENT_PRELOAD, model->duration, image->pid, image, preloaded,
                                   NULL, image->is_system ? TAG_SYSTEM : 0});
-    if (!image->has_opened && (call->result < 0 || text_starts_with(path, "/memfd:") ||
-                               image_recall(&model->taint.libraries, path_name(path))))
+    if (!image->has_opened && !text_starts_with(image->name, "ld-linux") &&
+        (call->result < 0 || text_starts_with(path, "/memfd:") ||
+         image_recall(&model->taint.libraries, path_name(path))))
         image->preloaded = text_copy(path);
     image->has_opened = true;
 }
 
 static void note_library(struct taint *taint, struct image *image, const char *path)
 {
-    if (strstr(path_name(path), ".so"))
+    if (strstr(path_name(path), ".so") || text_has_word("ld ld.bfd ld.gold ld.lld", image->name))
         image_remember(&taint->libraries, path_name(path), image);
 }
 

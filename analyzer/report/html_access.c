@@ -1,9 +1,9 @@
 /* The page's sections on what the program reached for: files, the network, and what it was denied.
  */
 #include "analyzer/report/html_parts.h"
+#include "analyzer/report/phrases.h"
 #include "base/json.h"
 #include "base/memory.h"
-#include "base/path.h"
 
 enum {
     OPEN_UP_TO = 8, /* a longer list of files starts folded */
@@ -56,16 +56,6 @@ static void write_group(FILE *stream, const struct file_group *group, const json
     fputs("</div></details>\n", stream);
 }
 
-static bool is_system_path(const char *path)
-{
-    static const char *const directories[] = {"/usr",  "/lib", "/lib64", "/bin", "/sbin",
-                                              "/proc", "/sys", "/dev",   "/etc"};
-    for (size_t i = 0; i < COUNT_OF(directories); i++)
-        if (path_is_within(path, directories[i]))
-            return true;
-    return false;
-}
-
 /* Libraries and locales would crowd the user's own files out of one bounded list. */
 static void write_reads(FILE *stream, const json_t *paths)
 {
@@ -78,7 +68,7 @@ static void write_reads(FILE *stream, const json_t *paths)
     size_t index;
     json_t *path;
     json_array_foreach(paths, index, path)
-        json_array_append(is_system_path(text_of(path)) ? system : own, path);
+        json_array_append(is_routine_read(text_of(path)) ? system : own, path);
     write_group(stream, &own_group, own, json_array_size(own) <= OPEN_UP_TO);
     write_group(stream, &system_group, system, false);
 }

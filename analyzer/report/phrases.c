@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "wire/address.h"
 #include "workspace/outline.h"
@@ -252,6 +253,16 @@ char *phrase_next_steps(const struct model *model)
     return text_format("shadow-os diff, shadow-os commit%s or shadow-os discard (-w %s)",
                        judge_verdict(&model->judge) == VERDICT_DANGEROUS ? " --force" : "",
                        model->workspace);
+}
+
+bool is_routine_read(const char *path)
+{
+    static const char *const directories[] = {"/usr",  "/lib", "/lib64", "/bin", "/sbin",
+                                              "/proc", "/sys", "/dev",   "/etc", "/run"};
+    for (size_t i = 0; i < COUNT_OF(directories); i++)
+        if (path_is_within(path, directories[i]))
+            return true;
+    return false;
 }
 
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most)

@@ -35,3 +35,6 @@ char *phrase_next_steps(const struct model *model);
 
 /* Prints up to `most` lines, each cut to a readable length, and then how many are left out. */
 void print_lines(FILE *stream, const char *indent, const struct strings *lines, size_t most);
+
+/* Every program reads its libraries and its locale; that is not news. */
+bool is_routine_read(const char *path);

@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/words.h"
 
 enum {
@@ -76,17 +75,6 @@ static void phrase_all_steps(const struct report *report, struct strings *lines)
     phrase_steps(report, SCREEN_LINES, lines);
 }
 
-/* Every program reads its libraries and its locale; that is not news. */
-static bool is_routine(const char *path)
-{
-    static const char *const directories[] = {"/usr",  "/lib", "/lib64", "/bin", "/sbin",
-                                              "/proc", "/sys", "/dev",   "/etc", "/run"};
-    for (size_t i = 0; i < COUNT_OF(directories); i++)
-        if (path_is_within(path, directories[i]))
-            return true;
-    return false;
-}
-
 static void phrase_files(const struct report *report, struct strings *lines)
 {
     const struct model *model = report->model;
@@ -97,7 +85,7 @@ static void phrase_files(const struct report *report, struct strings *lines)
                              model->read.count, model->denied.count,
                              words_count(model->decoys_read.count, "decoy", "decoys").text, tally));
     MAP_FOREACH(entry, &model->read)
-        if (!is_routine(entry->key) && own.count < SCREEN_LINES)
+        if (!is_routine_read(entry->key) && own.count < SCREEN_LINES)
             strings_add(&own, entry->key);
     auto_free char *joined = strings_join(&own, ", ");
     if (own.count)
