@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "policy/keys.h"
+#include "policy/rules.h"
 
 struct source {
     const char *path;
@@ -42,6 +43,7 @@ static int load_section(struct policy *policy, const struct source *source, cons
             if (key_set(key, policy, value, error) >= 0)
                 continue;
             error_prefix(error, "%s", name);
+            at = text_equal(name, "security.rules") ? rules_locate_fault(at) : at;
         } else if (!key_is_section(name)) {
             auto_free char *nearest = key_suggest(name);
             error_describe(error, 0, "unknown key \"%s\"; the nearest is \"%s\"", name, nearest);

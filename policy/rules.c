@@ -236,6 +236,21 @@ int rules_add(struct rules *rules, const json_t *list, struct error *error)
     return 0;
 }
 
+const char *rules_locate_fault(const char *key)
+{
+    const char *at = strchrnul(key, ':');
+    at += strspn(at, ": \t\r\n");
+    for (json_error_t end; *at == '[' || *at == ','; at += strspn(at, " \t\r\n")) {
+        CLEANUP(free_rule) struct rule rule = {0};
+        at += 1 + strspn(at + 1, " \t\r\n");
+        auto_json json_t *object = json_loads(at, JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY, &end);
+        if (read_rule(object, &rule, &(struct error){0}) < 0)
+            return at;
+        at += end.position;
+    }
+    return key;
+}
+
 void rules_add_built_in(struct rules *rules)
 {
     struct error error;

@@ -117,6 +117,9 @@ void rules_add_built_in(struct rules *rules);
 /* Adds a list of rules. Each replaces one of the same name. */
 int rules_add(struct rules *rules, const json_t *list, struct error *error);
 
+/* Where the first bad rule begins, in the text from the key of their list on; or else that key. */
+const char *rules_locate_fault(const char *key);
+
 /* Fails if `after`, or one of these names, refers to no rule. */
 int rules_check_names(const struct rules *rules, const struct strings *ignored,
                       struct error *error);

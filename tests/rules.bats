@@ -5,8 +5,8 @@ load verdict_helpers
 
 # is_rejected PATTERN RULE: with its file and its line, and the program does not start.
 is_rejected() {
-    given_file bad.json $'{"security":\n'"{\"rules\": [$2]}}"
-    expect_refusal 125 "bad.json:2: .*($1)" under echo started
+    given_file bad.json $'{"security": {"rules": [\n'"$(reads good 1)"$',\n'"$2]}}"
+    expect_refusal 125 "bad.json:3: .*($1)" under echo started
 }
 
 @test "the example of the manual matches, unless the program is excused" {
