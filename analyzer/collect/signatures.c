@@ -13,6 +13,8 @@ enum {
     TIME_LIMIT_S = 60
 };
 
+#define STARTER_NAMESPACE "" /* the others are paths */
+
 struct compilation {
     const char *path;
     struct error *error;
@@ -76,7 +78,7 @@ static int compile(YR_COMPILER *compiler, const struct strings *patterns, struct
     strings_sort_unique(&files);
     yr_compiler_define_string_variable(compiler, "origin", "");
     yr_compiler_set_callback(compiler, note_error, &(struct compilation){"starter.yar", error});
-    if (yr_compiler_add_string(compiler, starter_rules, NULL))
+    if (yr_compiler_add_string(compiler, starter_rules, STARTER_NAMESPACE))
         return -1;
     for (size_t i = 0; i < files.count; i++)
         if (add_file(compiler, files.items[i], error) < 0)
@@ -132,13 +134,18 @@ static struct bytes meta_of(const YR_RULE *rule, const char *name)
     return bytes_of("");
 }
 
+/* A string that matches too often has matched, but is no longer counted. Our own rules count only
+ * in small files. */
+static bool is_ours(const YR_SCAN_CONTEXT *scanner, const YR_STRING *string)
+{
+    return text_equal(scanner->rules->rules_table[string->rule_idx].ns->name, STARTER_NAMESPACE);
+}
+
 static int on_message(YR_SCAN_CONTEXT *scanner, int message, void *data, void *context)
 {
     struct scan *scan = context;
     const YR_RULE *rule = data;
-    (void)scanner;
-    /* The string has matched, but no longer counts its matches. */
-    scan->is_flooded |= message == CALLBACK_MSG_TOO_MANY_MATCHES;
+    scan->is_flooded |= message == CALLBACK_MSG_TOO_MANY_MATCHES && !is_ours(scanner, data);
     if (message == CALLBACK_MSG_RULE_MATCHING)
         scan->found(scan->context,
                     (struct record_sighting){SIGHTING_YARA, .name = bytes_of(rule->identifier),
