@@ -51,6 +51,8 @@ start_bash() {
     assert_rule network.mode
     expect 1 sb --net block_all sh -c 'endpoint listen port && endpoint connect port'
     assert_said '^endpoint: '
+    expect 6 sb --net block_all curl -s allowed.test
+    assert_said 'refused +a name lookup, by curl'
     expect 0 sb --net block_all sh -ec 'endpoint listen socket; endpoint connect socket
         python3 -ISc "import asyncio; asyncio.run(asyncio.sleep(0))"'
     assert_nothing_left

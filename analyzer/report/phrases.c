@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "wire/address.h"
+#include "wire/stream.h"
 #include "workspace/outline.h"
 
 void phrase_changes(const struct model *model, size_t fold_above, struct strings *lines)
@@ -33,6 +34,25 @@ static char *how_to_allow(const struct attempt *attempt)
                        text_starts_with(rule, "vfs.") ? "the path" : attempt->syscall.text);
 }
 
+static char *explain_host(const struct attempt *attempt)
+{
+    const char *program = image_name(attempt->image), *what = attempt->target;
+    bool has_gateway = text_equal(attempt->rule, RULE_HOSTS);
+    auto_free char *host = text_quote(what), *advice = NULL;
+    if (text_starts_with(what, STREAM_UNREADABLE ":")) {
+        what = "a request whose site is unclear";
+        advice = text_copy("--net monitor lets it through");
+    } else if (text_equal(what, "127.0.0.53:53")) { /* block_all, where no query is ever sent */
+        what = "a name lookup";
+        advice = text_copy("--net allowlist shows the name");
+    } else {
+        advice = text_format("%s--allow-host %s lets it through",
+                             has_gateway ? "" : "--net allowlist ", host);
+    }
+    return text_format("%-9s %s, by %s (%s); %s", attempt->refused ? "refused" : "logged", what,
+                       program, attempt->rule, advice);
+}
+
 static char *explain_denial(const struct attempt *attempt)
 {
     const char *program = image_name(attempt->image), *call = attempt->syscall.text;
@@ -41,15 +61,8 @@ static char *explain_denial(const struct attempt *attempt)
         return text_format("hidden    %s, from %s (%s, %s); --reveal %s shows it", attempt->target,
                            program, call, attempt->rule, option);
     }
-    auto_free char *host = text_quote(attempt->target);
-    if (text_equal(attempt->rule, RULE_HOSTS))
-        return text_format("%-9s %s, by %s (%s); --allow-host %s lets it through",
-                           attempt->refused ? "refused" : "logged", attempt->target, program,
-                           attempt->rule, host);
-    if (text_equal(attempt->rule, RULE_NETWORK_MODE))
-        return text_format(
-            "refused   %s, by %s (%s); --net allowlist --allow-host %s lets it through",
-            attempt->target, program, attempt->rule, host);
+    if (text_equal(attempt->rule, RULE_HOSTS) || text_equal(attempt->rule, RULE_NETWORK_MODE))
+        return explain_host(attempt);
     auto_free char *advice = how_to_allow(attempt);
     return text_format("%-9s %s%s%s, by %s (%s: %s)", attempt->refused ? "refused" : "logged", call,
                        attempt->target[0] ? " " : "", attempt->target, program, attempt->rule,
