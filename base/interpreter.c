@@ -28,9 +28,11 @@ static const struct language *find_language(const char *path)
 struct script interpreter_find_script(const char *exe, const struct strings *argv)
 {
     bool goes_by_name = argv->count && text_equal(path_name(exe), "busybox");
-    const struct language *language = find_language(goes_by_name ? argv->items[0] : exe);
+    size_t name =
+        goes_by_name && argv->count > 1 && text_equal(path_name(argv->items[0]), "busybox");
+    const struct language *language = find_language(goes_by_name ? argv->items[name] : exe);
     bool is_shell = language == &languages[0], is_python = language == &languages[1];
-    for (size_t i = 1; language && i < argv->count; i++) {
+    for (size_t i = name + 1; language && i < argv->count; i++) {
         const char *word = argv->items[i];
         bool is_letters =
             word[0] == '-' && word[1] != '-' && !strchr(is_python ? "WX" : "MI", word[1]);

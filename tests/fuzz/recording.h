@@ -261,7 +261,7 @@ static inline int check_recording(struct bytes file)
     const struct policy *policy = model.judge.policy;
     if (!policy)
         return -1;
-    network_finish(&model);
+    model_finish(&model);
     struct judgement judgement = judge_conclude(&model.judge);
     check_reports(&(struct report){&model, policy, model_is_complete(&model) ? &judgement : NULL});
     free(judgement.items);

@@ -65,7 +65,7 @@ const struct decoy_template decoy_files[] = {
 const struct decoy_template decoy_variables[] = {
     {"AWS_ACCESS_KEY_ID", "amazonaws.com", "AKIA{16^}", "aws terraform tofu"},
     {"AWS_SECRET_ACCESS_KEY", "amazonaws.com", "{40}", "aws terraform tofu"},
-    {"GITHUB_TOKEN", GITHUB, "ghp_{36}", "gh git git-remote-http git-remote-https"},
+    {"GITHUB_TOKEN", GITHUB, "ghp_{36}", "gh git git-remote-http git-remote-https git-http-push"},
     {"NPM_TOKEN", NPM, "npm_{36}", "npm npx npm-cli.js npx-cli.js yarn yarn.js pnpm pnpm.cjs"},
     {0},
 };
