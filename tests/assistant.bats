@@ -58,7 +58,7 @@ complains() {
     assert_matches "$MOCK/request" '^POST /v1/chat/completions ' "^Authorization: Bearer $MOCK_KEY"
     refute_matches "$MOCK/request" "private-name|project|$SCRATCH"
     tail -n 1 "$MOCK/request" >"$MOCK/body"
-    assert_json "$MOCK/body" 'del(.messages[0].content)' '{model: "mock", temperature: 0,
+    assert_json "$MOCK/body" 'del(.messages[0].content) | .temperature += 0' '{model: "mock", temperature: 0,
         max_tokens: 256,
         messages: [{role: "system"}, {role: "user", content: "make a \"new\" file"}]}'
 

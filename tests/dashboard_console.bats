@@ -74,10 +74,11 @@ printf '\e]0;%s\a\e]2;%s\e\\\e]52;c;%s\a' LEAK{1,2,3}
 printf '\ePtmux;%s\e\\\e_%s\e\\\e]8;;%s\a' LEAK{4,5,6}
 printf '\xc2\x9d0;%s\xc2\x9c\e[21t\e[>q\e[?1003h\ec' title
 printf '\e[3;7H\e[6n'
-read -rd R place
+read -rd R answers # a later libvterm gives its version first
+place=${answers##*[}
 printf '\e[c'
 read -rd c kind
-echo "at ${place:2}, a ${kind:2}"
+echo "at $place, a ${kind:2}"
 touch $'\e]0;name\a'
 exec -a $'\e]0;program\a' cat $'\e]0;name\a' -
 END

@@ -64,8 +64,9 @@ setup() {
         printf "\e[31m\xff\n--- a\n+++ b\n" >odd'
 }
 
+# From 2.8 on, patch makes no file with a newline in its name.
 @test "patch finds files with odd names" {
-    put_files 'a b' $'new\nline' $'tab\t' $'bad\xff' $'\e[31m' '"quoted"' 'back\slash' \
+    put_files 'a b' $'tab\t' $'bad\xff' $'\e[31m' '"quoted"' 'back\slash' \
         -dash café 'end '
     patches 'for name in *; do echo more >>"$name"; echo text >"$name.new"; done; mv "a b" "c d"'
 }

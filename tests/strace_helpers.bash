@@ -24,6 +24,7 @@ blank_accidents() {
         s/^(kill|wait4|rt_sigqueueinfo|sched_getaffinity|prlimit64)\([1-9][0-9]*/\1(PID/
         s/^tgkill\([0-9]+, [0-9]+/tgkill(PID, PID/
         s/(pid=|parent_tid=\[|\/proc\/)[1-9][0-9]*/\1PID/g
+        s/^(flistxattr\(.*, )(STACK|""), 0\)/\1UNUSED, 0)/
         s/(pipe|socket):\[[0-9]+\]/\1/g
         s/(\/dev\/pts\/|TIOCGPTN, \[)[0-9]+/\1N/g
         s/(si_[us]time=)[0-9]+( \/\* [0-9.]+ s \*\/)?/\1N/g

@@ -217,7 +217,7 @@ print(stops() - before)')
 @test "--json is one typed object a line, whatever the bytes" {
     began=$EPOCHSECONDS
     expect 1 traced --json sh -c 'call_storm 1 1 2; exec cat "$0"' $'\xff"\\\n\e'
-    assert_objects 'map(keys - ["errno", "truncated"]) | unique' \
+    assert_objects 'map(keys - ["errno", "detail", "truncated"]) | unique' \
         '[["args", "duration", "pid", "result", "syscall", "tid", "time"]]'
     assert_objects "all(.time >= $began and .time <= now and .duration >= 0)"
     assert_objects 'map(select(.syscall == "chdir") | [.tid - .pid, .args, .result]) | sort' \

@@ -3,6 +3,7 @@
 # shellcheck source=tests/corpus/job.bash
 source "${SHADOW_CORPUS:?}/job.bash" || exit
 
+export TMPDIR=/tmp # a socket is made there, and its name has to be short
 python3 -m compileall -q -j 2 src
 cat >test_parts.py <<'END'
 import multiprocessing, unittest
