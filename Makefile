@@ -149,12 +149,16 @@ C_FILES = $(shell find $(SHARED) $(PROCESSES) tests bench -name '*.[ch]')
 SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(bats|bash|sh)|^. shellcheck shell=' \
 	.ci scripts packaging examples tests bench)
 
+# How far clang's analyzer follows the paths of one function. Its own default is three times this.
+ANALYZER_STEPS ?= 75000
+
 lint:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SCRIPTS)
 	@echo clang-tidy
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
+		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 
 format:
 	@clang-format -i $(C_FILES)

@@ -233,7 +233,7 @@ await_status() {
 
 # put FILE [TEXT]: makes the file and its directories. Without TEXT it reads standard input.
 put() {
-    mkdir -p -- "$(dirname -- "$1")"
+    [[ $1 != ?*/* || -d ${1%/*} ]] || mkdir -p -- "${1%/*}"
     if (($# > 1)); then printf '%s\n' "$2"; else cat; fi >"$1"
 }
 
@@ -346,8 +346,9 @@ refuses_to() {
 # `home("x")` are absolute paths.
 assert_json() {
     local paths='def here(name): "\(env.PWD)/\(name)"; def home(name): "\(env.HOME)/\(name)";'
-    local actual expected
-    actual=$(jq -cS "$paths $2" "$1") && expected=$(jq -ncS "$paths ${3:-true}") || return
+    local actual expected=${3:-true}
+    actual=$(jq -cS "$paths $2" "$1") || return
+    [[ $actual == "$expected" ]] || expected=$(jq -ncS "$paths $expected") || return
     [[ $actual == "$expected" ]] ||
         fail "$2" "expected: $expected" "     got: $actual" \
             "      in: $(jq -c . "$1" | head -c 4000)"
