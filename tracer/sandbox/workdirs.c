@@ -37,7 +37,7 @@ static void *remove_some(void *argument)
     return NULL;
 }
 
-/* Freeing a directory can wait for the disk. One after another, that is a third of a short run. */
+/* Freeing a directory can wait for the disk. Side by side, a short run is about 8% quicker. */
 void workdirs_remove(int workspace, const struct layout *layout)
 {
     struct chore chore = {workspace, layout};
