@@ -71,6 +71,11 @@ with tempfile.TemporaryDirectory(), f.ThreadPoolExecutor(2) as pool:
     passes_again make -s -j2 CC=gcc
 }
 
+@test "what a background process does just after the command ends is learned" {
+    expect 0 learn sh -c '(while kill -0 $$; do :; done; exec setsid true) 2>/dev/null &'
+    assert_learned '.security.allowed_syscalls | index("setsid") != null'
+}
+
 @test "commands pass under a learned syscalls.txt" {
     use_policy "$SCRATCH/syscalls.txt"
     passes_again tar czf tree.tgz tree

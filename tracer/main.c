@@ -17,10 +17,11 @@ static int run_supervised(const struct options *options, struct policy *policy,
          workspace_join(&workspace, option_descriptor(options->workspace_fd), &error) < 0))
         return error_report(&error);
     fcntl(option_descriptor(options->control_fd), F_SETFD, FD_CLOEXEC);
-    struct run run = {{command, options->workspace_fd ? &workspace : NULL, options->testing},
-                      options,
-                      &rings,
-                      getppid()};
+    struct run run = {
+        {command, options->workspace_fd ? &workspace : NULL, options->testing, options->learning},
+        options,
+        &rings,
+        getppid()};
     return run_command(&run, policy);
 }
 

@@ -18,6 +18,7 @@ struct blueprint {
     char *const *command;
     struct workspace *workspace;
     bool testing;         /* scripts get their interpreter, and stragglers some time */
+    bool learning;        /* stragglers get that time too, as a later run may see more of them */
     bool leads_group;     /* the caller made us the leader of a process group */
     sigset_t signal_mask; /* the caller's */
 

@@ -21,7 +21,7 @@
 #include "tracer/sandbox/namespaces.h"
 #include "tracer/sandbox/program.h"
 
-#define STRAGGLER_TIME (3 * SECOND) /* what `test` gives those that outlive the first process */
+#define STRAGGLER_TIME (3 * SECOND) /* for those that outlive the first process */
 
 struct init {
     struct blueprint *blueprint;
@@ -133,7 +133,8 @@ static void reap(struct init *init)
             channel_send(init->channel, MESSAGE_CONTINUED, 0, -1);
         } else {
             init->first = 0;
-            init->deadline = clock_now() + (init->blueprint->testing ? STRAGGLER_TIME : 0);
+            bool waits = init->blueprint->testing || init->blueprint->learning;
+            init->deadline = clock_now() + (waits ? STRAGGLER_TIME : 0);
         }
     }
 }
