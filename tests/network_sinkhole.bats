@@ -102,6 +102,16 @@ print(client.getresponse().status)'
     expect 1 sb printenv SSL_CERT_FILE
 }
 
+@test "a TLS client that is slow to begin is still heard" {
+    expect 0 with_python --net sinkhole 'import ssl, time
+plain = socket.create_connection(("other.test", 443))
+time.sleep(2.5)
+secure = ssl.create_default_context().wrap_socket(plain, server_hostname="other.test")
+secure.sendall(b"GET /late HTTP/1.0\r\n\r\n")
+secure.recv(100)'
+    assert_sent other.test '^GET /late'
+}
+
 @test "a silent connection is closed" {
     is_refused --net sinkhole talk tcp other.test 4444 '?'
     assert_said '^talk: closed'

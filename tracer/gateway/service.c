@@ -7,7 +7,8 @@
 #include "base/clock.h"
 #include "tracer/gateway/stack.h"
 
-#define PATIENCE (2 * SECOND) /* with a client that waits for us to speak */
+#define PATIENCE (2 * SECOND)       /* with a client that may be waiting for us to speak */
+#define LONG_PATIENCE (10 * SECOND) /* with one whose turn it is, as it may just be slow */
 
 struct guest {
     LIST_ENTRY(guest) link;
@@ -37,6 +38,14 @@ int service_open(struct service *service, struct resolver *resolver, struct erro
     return 0;
 }
 
+/* A TLS client may load its certificates only after it has connected, and then has ours to check.
+ */
+static void extend_deadline(struct guest *guest)
+{
+    bool has_turn = guest->session || (!guest->has_spoken && guest->frame.to.port == PORT_HTTPS);
+    guest->deadline = clock_now() + (has_turn ? LONG_PATIENCE : PATIENCE);
+}
+
 void service_accept(struct service *service, const struct frame *frame, struct flow *flow,
                     bool *is_served)
 {
@@ -44,13 +53,9 @@ void service_accept(struct service *service, const struct frame *frame, struct f
     if (fd < 0)
         return;
     struct guest *guest = allocate(sizeof *guest);
-    *guest = (struct guest){.fd = fd,
-                            -1,
-                            *frame,
-                            flow,
-                            is_served,
-                            clock_now() + PATIENCE,
-                            address_text(&frame->to.address)};
+    *guest = (struct guest){
+        .fd = fd, -1, *frame, flow, is_served, .address = address_text(&frame->to.address)};
+    extend_deadline(guest);
     *is_served = true;
     LIST_INSERT_HEAD(&service->guests, guest, link);
 }
@@ -83,7 +88,7 @@ static void deliver_answer(const struct asker *asker, struct bytes answer)
     buffer_add(&framed, answer);
     reply(guest, buffer_bytes(&framed));
     guest->lookups--;
-    guest->deadline = clock_now() + PATIENCE;
+    extend_deadline(guest);
 }
 
 static void serve_queries(struct service *service, struct guest *guest, struct bytes data)
@@ -153,7 +158,10 @@ static void serve_guest(struct service *service, struct guest *guest)
         else
             serve_queries(service, guest, (struct bytes){buffer, size});
     }
-    guest->deadline = size == 0 ? 0 : clock_now() + PATIENCE;
+    if (size == 0)
+        guest->deadline = 0;
+    else
+        extend_deadline(guest);
 }
 
 void service_watch(struct service *service, struct poller *poller)
