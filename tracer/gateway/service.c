@@ -38,8 +38,7 @@ int service_open(struct service *service, struct resolver *resolver, struct erro
     return 0;
 }
 
-/* A TLS client may load its certificates only after it has connected, and then has ours to check.
- */
+/* A TLS client may load its certificates only after it has connected. */
 static void extend_deadline(struct guest *guest)
 {
     bool has_turn = guest->session || (!guest->has_spoken && guest->frame.to.port == PORT_HTTPS);
