@@ -102,6 +102,14 @@ print(client.getresponse().status)'
     expect 1 sb printenv SSL_CERT_FILE
 }
 
+@test "of a denied file that a variable names, only whole certificates are trusted inside" {
+    printf -- '-----%s-----\n%s\n' 'BEGIN CERTIFICATE' cut 'BEGIN PRIVATE KEY' fakekey \
+        'END PRIVATE KEY' '' 'BEGIN CERTIFICATE' whole 'END CERTIFICATE' '' >own.pem
+    SSL_CERT_FILE=$PWD/own.pem expect 0 sb --net sinkhole --deny own.pem sh -c 'cat "$SSL_CERT_FILE"'
+    assert_printed '^whole$'
+    refute_printed 'fakekey|^cut$'
+}
+
 @test "a TLS client that is slow to begin is still heard" {
     expect 0 with_python --net sinkhole 'import ssl, time
 plain = socket.create_connection(("other.test", 443))

@@ -9,6 +9,7 @@
 #include "tracer/messages.h"
 #include "tracer/sandbox/bind.h"
 #include "tracer/sandbox/interfaces.h"
+#include "wire/pem.h"
 #include "wire/virtual.h"
 
 #define OWN_BUNDLE NETWORK_DIRECTORY "/authorities.pem"
@@ -72,18 +73,10 @@ static char *read_certificates(const char *path)
     enum {
         BUNDLE_LIMIT = 16 << 20
     };
-    static const char begin[] = "-----BEGIN CERTIFICATE-----", end[] = "-----END CERTIFICATE-----";
     auto_close int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     auto_free char *text = NULL;
-    struct buffer found = {0};
-    buffer_add(&found, bytes_of(""));
     file_read_all(fd, BUNDLE_LIMIT, &text);
-    for (const char *at = text, *stop; at && (at = strstr(at, begin)) && (stop = strstr(at, end));
-         at = stop) {
-        buffer_add(&found, (struct bytes){at, stop + strlen(end) - at});
-        buffer_add(&found, bytes_of("\n"));
-    }
-    return found.data;
+    return pem_certificates(text ? text : "");
 }
 
 static int trust_by_variable(struct strings *variables, const char *name, bool replaces_system,
