@@ -37,6 +37,16 @@ after_reboot() {
         '[["second", 1, 5, false], ["first", 1, 0, false]]'
 }
 
+@test "list, like diff, counts no change that the real files have by now" {
+    expect 0 sb sh -c 'echo text | tee one two'
+    for name in one two; do
+        echo text >$name
+        expect 0 shadow list --json
+        jq .[0].changes "$STDOUT" >>"$SCRATCH/counts"
+    done
+    assert_equal "$(xargs <"$SCRATCH/counts")" '1 0'
+}
+
 @test "discard drops the latest workspace, a named one, or all" {
     for name in a b c d; do
         expect 0 sb -w $name touch new

@@ -87,8 +87,10 @@ static int list_one(const struct store *store, const char *name, struct listing 
         snapshot_list(&workspace, &row.snapshots);
         for (size_t i = 0; i < row.changes.count; i++)
             row.size += row.changes.items[i].new_mode ? row.changes.items[i].size : 0;
-        if (is_worth_listing(&row))
+        if (is_worth_listing(&row)) {
+            ledger_compare_with_host(&workspace, &row.changes);
             add_row(listing, &row);
+        }
     }
     changes_free(&row.changes);
     strings_free(&row.snapshots);
