@@ -221,7 +221,8 @@ static bool inspect_segment(struct router *router, struct route *route, const st
     bool is_ambiguous =
         (frame->flags & TH_URG) && !route->alias && route->flow.stream.protocol == PROTOCOL_HTTP;
     struct bytes cleared = fresh;
-    if (route->flow.has_ended || is_ambiguous || !flow_inspect(&route->flow, &cleared)) {
+    if (route->flow.has_ended || route->has_sent_all || is_ambiguous ||
+        !flow_inspect(&route->flow, &cleared)) {
         cut(router, route);
         return false;
     }
