@@ -1,11 +1,15 @@
-/* A libFuzzer target for what is read from the host: mountinfo, a process's stat file, /etc/hosts,
- * the environment, and the #! line or ELF header of a program. */
+/* A libFuzzer target for what is read from the host: mountinfo, a process's files in /proc,
+ * /etc/hosts, certificates, the environment, and the #! line or ELF header of a program. */
+#include <sys/prctl.h>
+
 #include "base/usage.h"
 #include "tests/fuzz/fuzz.h"
 #include "tracer/gateway/gate.h"
+#include "tracer/procfs.h"
 #include "tracer/sandbox/command.h"
 #include "tracer/sandbox/environment.h"
 #include "tracer/sandbox/mount_table.h"
+#include "wire/pem.h"
 
 #define FILE_NAME "./input"
 
@@ -54,6 +58,24 @@ static void check_program(void)
     strings_free(&command.argv);
 }
 
+static void check_certificates(struct bytes input)
+{
+    auto_free char *text = bytes_copy(input), *found = pem_certificates(text),
+                   *again = pem_certificates(found);
+    assert(!strstr(found, "-BEGIN PRIVATE KEY-") && text_equal(found, again));
+}
+
+/* Of what /proc says about a process, the name is the part that it chooses. */
+static void check_own_name(struct bytes input)
+{
+    auto_free char *name = bytes_copy(input);
+    prctl(PR_SET_NAME, name);
+    assert(!procfs_is_still(gettid()));
+    assert(!procfs_identify(gettid(), &(struct task_ids){0}, &(pid_t){0})); /* nobody traces us */
+    struct usage usage = usage_read(AT_FDCWD, "/proc/thread-self/stat");
+    assert(!usage.has_exited && usage.resident_bytes > 0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct bytes input = {(const char *)data, size};
@@ -63,6 +85,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_hosts();
     check_environment(input);
     check_program();
+    check_certificates(input);
+    check_own_name(input);
     usage_read(AT_FDCWD, FILE_NAME);
     return 0;
 }

@@ -1,8 +1,12 @@
-/* A libFuzzer target for text that others choose: the assistant's reply, and names to escape. */
+/* A libFuzzer target for text that others choose: the assistant's reply, names to escape, and what
+ * is typed or pasted at the prompt. */
+#include <locale.h>
+
 #include "base/escape.h"
 #include "base/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "ui/assistant/reply.h"
+#include "ui/dashboard/editor.h"
 
 #define KEY "sk-key"
 
@@ -25,6 +29,26 @@ static void check_reply(long status, struct bytes body)
         assert(command[0] && !strstr(command, KEY) && !strpbrk(command, "\n\r\033"));
 }
 
+/* The line stays UTF-8, with the cursor between two characters. */
+static void check_editing(struct bytes keys)
+{
+    struct editor editor = {0};
+    must(setlocale(LC_CTYPE, "C.UTF-8"));
+    while (keys.size) {
+        uint32_t key = bytes_take_number(&keys, 1);
+        if (key == '\n')
+            free(editor_take_line(&editor));
+        else
+            editor_take_key(&editor, key < 0x80 ? key : key << key % 10, false);
+        assert(editor.cursor <= editor.text.size);
+        assert((editor_text(&editor)[editor.cursor] & 0xc0) != 0x80);
+    }
+    auto_json json_t *line = json_string(editor_text(&editor));
+    assert(line && json_string_length(line) == editor.text.size);
+    buffer_free(&editor.text);
+    strings_free(&editor.earlier);
+}
+
 /* The input is also tried inside a good reply, so that a run with no corpus gets there at once. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -32,6 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     auto_free char *text = bytes_copy(input);
     check_escaping(text, escape_terminal);
     check_escaping(text, escape_utf8);
+    check_editing(input);
 
     auto_json json_t *reply =
         json_pack("{s:[{s:{s:o}}], s:{s:o}}", "choices", "message", "content",
