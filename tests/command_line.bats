@@ -91,6 +91,14 @@ without_user_namespaces() {
     assert_no_workspace
 }
 
+@test "on a kernel that is too old the program never runs, and the message says so" {
+    expect_refusal 125 'Linux 5\.12' bounded without mount_setattr shadow-os touch ran
+    assert_absent ran
+    assert_no_workspace
+    expect 1 bounded without mount_setattr shadow-os doctor
+    assert_printed 'Linux 5\.12'
+}
+
 @test "doctor passes on this host, and leaves no workspace" {
     expect 0 shadow doctor
     assert_printed 'ok .*user namespaces'

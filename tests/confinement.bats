@@ -44,7 +44,7 @@ assert_confined() {
 @test "the dashboard has a filter, no privileges and no key, and works without Landlock too" {
     put_files long-name
     given ai.api_key_env '"MOCK_KEY"'
-    for wrapper in env without_landlock; do
+    for wrapper in env 'without landlock_create_ruleset'; do
         launch "MOCK_KEY=made-up $wrapper shadow-os --rm --config $POLICY"
         await_idle
         assert_confined "$(pid_of shadow-ui)"

@@ -112,7 +112,7 @@ each_fails() {
 
 @test "without Landlock, a policy that needs it is refused and others run" {
     given vfs.read "$(reading)"
-    expect_refusal 125 Landlock bounded without_landlock shadow-os run --config "$POLICY" echo ran
+    expect_refusal 125 Landlock bounded without landlock_create_ruleset shadow-os run --config "$POLICY" echo ran
     given vfs.deny '["closed"]'
-    expect 1 bounded without_landlock shadow-os run --config "$POLICY" cat closed/file
+    expect 1 bounded without landlock_create_ruleset shadow-os run --config "$POLICY" cat closed/file
 }

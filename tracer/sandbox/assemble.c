@@ -86,10 +86,12 @@ static int mount_overlay(const struct assembly *assembly, const struct node *nod
 
 static int fail_overlay(const struct node *node, int code, struct error *error)
 {
-    return error_set(error,
-                     "cannot overlay %s (%s): %s; `shadow-os doctor` checks the kernel and the "
-                     "state directory",
-                     node->path, node_filesystem(node), strerror(-code));
+    const char *advice = code == -ENODEV   ? "; as root, run `modprobe overlay`"
+                         : code == -EPERM  ? "; a container or a security module forbids it"
+                         : code == -EINVAL ? "; `dmesg` has the kernel's reason"
+                                           : "";
+    return error_set(error, "cannot overlay %s (%s): %s%s", node->path, node_filesystem(node),
+                     strerror(-code), advice);
 }
 
 /* Deepest first: the upper directories nest, and the kernel objects to one that lies inside another
@@ -166,6 +168,10 @@ static int assemble(struct assembly *assembly, const struct blueprint *blueprint
 
 int assemble_root(struct blueprint *blueprint, struct error *error)
 {
+    /* Of the calls and mount options that we need, this one is the newest. */
+    if (mount_setattr(-1, "", 0, NULL, 0) < 0 && errno == ENOSYS)
+        return error_set(error,
+                         "this kernel has no mount_setattr; the sandbox needs Linux 5.12 or later");
     struct assembly assembly = {&blueprint->layout, -1, -1, -1, -1};
     mode_t callers_mask = umask(0);
     int result = assemble(&assembly, blueprint, error);

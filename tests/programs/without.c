@@ -1,4 +1,4 @@
-/* without_landlock CMD...: runs CMD as on a kernel that has no Landlock. */
+/* without SYSCALL CMD...: runs CMD as on a kernel that lacks this call. */
 #include <err.h>
 #include <errno.h>
 #include <seccomp.h>
@@ -6,13 +6,13 @@
 
 int main(int argc, char **argv)
 {
-    if (argc < 2)
-        errx(2, "usage: without_landlock CMD...");
+    if (argc < 3)
+        errx(2, "usage: without SYSCALL CMD...");
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    int call = seccomp_syscall_resolve_name("landlock_create_ruleset");
+    int call = seccomp_syscall_resolve_name(argv[1]);
     if (!filter || seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), call, 0) < 0 ||
         seccomp_load(filter) < 0)
         errx(1, "cannot load the filter");
-    execvp(argv[1], argv + 1);
-    err(1, "%s", argv[1]);
+    execvp(argv[2], argv + 2);
+    err(1, "%s", argv[2]);
 }
