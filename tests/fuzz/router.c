@@ -96,16 +96,17 @@ Slirp *stack_open(SlirpWriteCb send, void *context)
     return NULL;
 }
 
-void stack_input(Slirp *stack, struct bytes bytes)
+void stack_input(Slirp *stack, struct bytes frame)
 {
-    struct frame frame = trial.last_given = frame_parse(bytes);
-    if (address_equal(&frame.to.address, &(struct address)VIRTUAL_V4(VIRTUAL_SERVICE)))
+    const struct frame *given = &trial.last_given;
+    trial.last_given = frame_parse(frame);
+    if (address_equal(&given->to.address, &(struct address)VIRTUAL_V4(VIRTUAL_SERVICE)))
         return;
-    assert(same_endpoint(&frame.to, destinations));
-    if (frame.kind == FRAME_UDP)
+    assert(same_endpoint(&given->to, destinations));
+    if (given->kind == FRAME_UDP)
         assert(is_allowed());
-    else if (frame.payload.size)
-        check_delivery(&frame);
+    else if (given->payload.size)
+        check_delivery(given);
 }
 
 struct bytes tap_read(struct tap *tap)
