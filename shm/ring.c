@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -88,6 +89,9 @@ static void remove_abandoned_rings(void)
 
 static int create_object(struct ring *ring, size_t size, struct error *error)
 {
+    struct rlimit longest; /* past it, ftruncate would kill us without a word */
+    if (getrlimit(RLIMIT_FSIZE, &longest) == 0 && longest.rlim_cur < HEADER_SIZE + size)
+        return error_set(error, "`ulimit -f` is too low for an event ring of %zu MB", size >> 20);
     snprintf(ring->name, sizeof ring->name, "/" NAME_PREFIX "%d.%" PRIx64, getpid(), clock_now());
     ring->fd = shm_open(ring->name, O_RDWR | O_CREAT | O_EXCL, 0600);
     if (ring->fd < 0 || flock(ring->fd, LOCK_SH) < 0 ||

@@ -238,6 +238,28 @@ stop() {
     assert_workspace_kept
 }
 
+@test "on a host that forbids any one of the newer calls, a run is whole or fails" {
+    for call in close_range inotify_init1 memfd_create openat2 pidfd_getfd pidfd_open statx; do
+        echo "without $call"
+        work run without $call
+        assert_whole_or_failed
+    done
+    assert_workspace_kept
+}
+
+@test "a tracer that could not read paths does not start the program" {
+    for command in run test trace 'trace --no-sandbox'; do
+        read -ra command <<<"$command"
+        expect_refusal 125 process_vm_readv \
+            bounded without process_vm_readv shadow-os "${command[@]}" echo ran
+    done
+}
+
+@test "a limit on file size that is too low for the ring is named" {
+    expect_refusal 125 'ulimit -f' bounded prlimit --fsize=100000 shadow-os echo ran
+    assert_equal "$(ls -A /dev/shm)" ''
+}
+
 # on_small_disk FUNCTION: with a state directory of 1 MB and 1,000 files, and the workspace "kept".
 on_small_disk() {
     export -f "${1?}"

@@ -41,6 +41,9 @@ int crew_open(struct crew *crew, struct error *error)
     crew->freezer.listener = -1;
     struct lane *first = crew->lanes[crew->lane_count++] = make_lane(crew);
     crew->renaming = (struct renaming){crew->sandbox, &crew->tasks, &first->procfs};
+    /* Without that call, a program would seem to name no file and no address. */
+    if (!tracee_read(getpid(), (intptr_t)crew, &(char){0}, 1))
+        return error_errno(error, "this kernel or container does not allow process_vm_readv");
     return lane_prepare(first) ? 0 : error_errno(error, "cannot make a timer");
 }
 

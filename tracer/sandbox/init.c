@@ -94,7 +94,7 @@ static void close_all_but(const struct init *init)
         if (at == COUNT_OF(kept))
             close(fd);
     }
-    close_range(highest + 1, ~0U, 0);
+    closefrom(highest + 1);
 }
 
 static int start_program(struct init *init, int program_channel, struct error *error)
