@@ -249,6 +249,7 @@ stays_on_one_lane() {
 
 @test "two busy processes get a lane each" {
     (($(nproc) > 1)) || skip 'there is only one core'
+    [[ $ACCEL != tcg ]] || skip 'emulated calls are too far apart to contend'
     start ordeal busy 2 1
     wait_for uses_lanes 2
     finish 0
