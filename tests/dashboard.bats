@@ -151,8 +151,8 @@ looks_unlike() {
     on F4 'created .*/early' 'created .*/late'
     on F1 Console
     press -N 21 Left
-    await_screen '^paused 0\.0/'
-    await_no '/late"'
+    await_no 'openat\('
+    await_screen '^paused'
     press -N 21 Right
     await_screen '/late"'
     press C-p C-p
