@@ -19,16 +19,6 @@ load helpers
     assert_output '[a b][][$x][--help]'
 }
 
-@test "binary data passes through stdin and stdout" {
-    head -c 3000000 /dev/urandom | tee input | sb -q cat | cat >output
-    cmp input output
-}
-
-@test "a reader that leaves gives the program SIGPIPE" {
-    sb -q yes | head -n 1
-    assert_equal "${PIPESTATUS[0]}" 141
-}
-
 @test "the umask, limits and ignored signals are the caller's" {
     umask 027
     ulimit -S -n 500

@@ -67,11 +67,7 @@ static void deliver(struct control *control, int signal, bool to_group)
         if (terminal->taken)
             return; /* the new size has signalled the program */
     }
-    /* Only a relay that nobody reads can hold us up now, and the user is tired of waiting. */
-    if (control->sandbox_is_gone && (signal == SIGINT || signal == SIGTERM)) {
-        terminal_release(terminal);
-        _exit(STATUS_FAILED);
-    }
+    control->is_hurried |= signal != SIGTSTP && signal != SIGWINCH;
     control->stop_was_asked |= signal == SIGTSTP;
     tell_init(control, to_group ? MESSAGE_SIGNAL_GROUP : MESSAGE_SIGNAL, signal);
 }
@@ -203,6 +199,7 @@ static void *control_main(void *argument)
         if (ppoll(sources, SOURCE_COUNT, control->deadline ? &left : NULL, NULL) == 0) {
             sandbox_end(control->sandbox, END_TIMEOUT);
             control->deadline = 0;
+            control->is_hurried = true;
         }
         if (sources[SUPERVISOR].revents)
             on_supervisor_gone(control);

@@ -21,7 +21,8 @@ struct control {
     pthread_t thread;
     bool running;
     bool sandbox_is_gone;
-    bool stop_was_asked; /* the caller suspended us, and waits to see it happen */
+    _Atomic bool is_hurried; /* the caller or the time limit wants the run to end */
+    bool stop_was_asked;     /* the caller suspended us, and waits to see it happen */
     bool supervisor_is_stopped;
     int64_t came_directly_at[NSIG];
 };

@@ -59,7 +59,7 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
     enum end_reason gateways_reason = launched ? uplink_finish(uplink, error) : END_EXITED;
     if (gateways_reason == END_POLICY)
         crew.end_reason = END_POLICY;
-    bool relayed = descriptors_finish(&run->blueprint.descriptors, error) == 0;
+    bool relayed = descriptors_finish(&run->blueprint.descriptors, &control.is_hurried, error) == 0;
     control_stop(&control);
 
     terminal_finish(&run->blueprint.terminal);

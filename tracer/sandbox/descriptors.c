@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <sys/statfs.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -16,10 +17,20 @@
 #include "tracer/sandbox/bind.h"
 #include "tracer/sandbox/fresh.h"
 
-static bool is_anonymous_pipe(int fd)
+/* Such as make's job server. A program that has both ends gains nothing by opening one anew. */
+static bool is_whole_pipe(const struct descriptors *descriptors, const struct passage *passage)
 {
     struct statfs filesystem;
-    return fstatfs(fd, &filesystem) == 0 && filesystem.f_type == PIPEFS_MAGIC;
+    bool reads = false, writes = false;
+    if (fstatfs(passage->fd, &filesystem) < 0 || filesystem.f_type != PIPEFS_MAGIC)
+        return false;
+    for (size_t i = 0; i < descriptors->count; i++) {
+        const struct passage *other = &descriptors->items[i];
+        bool is_same = file_is_same(&other->status, &passage->status) && !(other->flags & O_PATH);
+        reads |= is_same && (other->flags & O_ACCMODE) != O_WRONLY;
+        writes |= is_same && (other->flags & O_ACCMODE) != O_RDONLY;
+    }
+    return reads && writes;
 }
 
 /* Any other socket can be pointed somewhere else, and it stays in the host's network. */
@@ -62,14 +73,15 @@ static char *find_readable_name(int fd, const struct stat *status)
     return found ? text_copy(path) : NULL;
 }
 
-static enum passage_kind classify(struct descriptors *descriptors, struct passage *passage,
-                                  const struct stat *status)
+static enum passage_kind classify(struct descriptors *descriptors, struct passage *passage)
 {
-    int fd = passage->fd, flags = fcntl(fd, F_GETFL), access_mode = flags & O_ACCMODE;
+    const struct stat *status = &passage->status;
+    int fd = passage->fd, access_mode = passage->flags & O_ACCMODE;
     bool is_input = access_mode == O_RDONLY || (access_mode == O_RDWR && fd == STDIN_FILENO);
-    if (S_ISDIR(status->st_mode) || (flags & O_PATH) || !(status->st_mode & S_IFMT))
+    if (S_ISDIR(status->st_mode) || (passage->flags & O_PATH) || !(status->st_mode & S_IFMT))
         return PASSAGE_DROP;
-    if (is_anonymous_pipe(fd) || (S_ISSOCK(status->st_mode) && is_connected_for_good(fd)))
+    if (is_whole_pipe(descriptors, passage) ||
+        (S_ISSOCK(status->st_mode) && is_connected_for_good(fd)))
         return PASSAGE_DIRECT;
     if (S_ISSOCK(status->st_mode) && fd > STDERR_FILENO)
         return PASSAGE_DROP;
@@ -86,14 +98,12 @@ static enum passage_kind classify(struct descriptors *descriptors, struct passag
     return PASSAGE_RELAY_IN;
 }
 
-static int open_pipe(const struct descriptors *descriptors, struct passage *passage,
-                     const struct stat *status)
+static int open_pipe(const struct descriptors *descriptors, struct passage *passage)
 {
     bool is_output = passage->kind == PASSAGE_RELAY_OUT;
-    for (const struct passage *other = descriptors->items; is_output && other < passage; other++) {
-        struct stat others;
-        if (other->kind == PASSAGE_RELAY_OUT && fstat(other->fd, &others) == 0 &&
-            file_is_same(&others, status)) {
+    bool may_share = is_output || S_ISFIFO(passage->status.st_mode);
+    for (const struct passage *other = descriptors->items; may_share && other < passage; other++) {
+        if (other->kind == passage->kind && file_is_same(&other->status, &passage->status)) {
             passage->kind = PASSAGE_SAME_RELAY;
             passage->inside = fcntl(other->inside, F_DUPFD_CLOEXEC, 0);
             return passage->inside;
@@ -117,28 +127,30 @@ int descriptors_plan(struct descriptors *descriptors, struct error *error)
 
     for (size_t i = 0; i < numbers.count; i++) {
         int fd = (int)strtonum(numbers.items[i], 0, INT_MAX, NULL);
-        struct stat status;
         if (fcntl(fd, F_GETFD) != 0)
             continue;
-        if (fstat(fd, &status) < 0)
-            return error_errno(error, "cannot look at descriptor %d", fd);
         struct passage *passage = array_push(descriptors);
-        *passage = (struct passage){fd, .inside = -1, .outside = -1};
-        passage->kind = classify(descriptors, passage, &status);
+        *passage = (struct passage){fd, fcntl(fd, F_GETFL), .inside = -1, .outside = -1};
+        if (fstat(fd, &passage->status) < 0)
+            return error_errno(error, "cannot look at descriptor %d", fd);
+    }
+    for (size_t i = 0; i < descriptors->count; i++) {
+        struct passage *passage = &descriptors->items[i];
+        passage->kind = classify(descriptors, passage);
         if ((passage->kind == PASSAGE_RELAY_IN || passage->kind == PASSAGE_RELAY_OUT) &&
-            open_pipe(descriptors, passage, &status) < 0)
-            return error_errno(error, "cannot relay descriptor %d", fd);
+            open_pipe(descriptors, passage) < 0)
+            return error_errno(error, "cannot relay descriptor %d", passage->fd);
     }
     return 0;
 }
 
 static int reopen(struct passage *passage, int channel)
 {
-    struct stat given, found;
+    struct stat found;
     auto_close int bind = bind_detached(AT_FDCWD, passage->path);
     if (bind < 0)
         return bind;
-    if (fstat(passage->fd, &given) < 0 || fstat(bind, &found) < 0 || !file_is_same(&given, &found))
+    if (fstat(bind, &found) < 0 || !file_is_same(&passage->status, &found))
         return -ESTALE;
     passage->inside = open(path_of_fd(bind).text, O_RDONLY | O_CLOEXEC);
     if (passage->inside < 0)
@@ -172,7 +184,7 @@ static int install(const struct passage *passage, int terminal)
     case PASSAGE_SAME_RELAY:
         return dup2(passage->inside, passage->fd);
     case PASSAGE_DEVICE:
-        device = open(passage->path, (fcntl(passage->fd, F_GETFL) & O_ACCMODE) | O_CLOEXEC);
+        device = open(passage->path, (passage->flags & O_ACCMODE) | O_CLOEXEC);
         break;
     case PASSAGE_DROP:
         if (passage->fd > STDERR_FILENO)
@@ -210,6 +222,9 @@ int descriptors_start(struct descriptors *descriptors, struct error *error)
         passage->relay = (struct relay){
             .from = is_output ? passage->outside : passage->fd,
             .to = is_output ? passage->fd : passage->outside,
+            .manner = !S_ISFIFO(passage->status.st_mode) ? RELAY_PLAIN
+                      : is_output                        ? RELAY_TO_PIPE
+                                                         : RELAY_FROM_PIPE,
             .closed_at_end = &passage->outside,
         };
         passage->offset = lseek(passage->fd, 0, SEEK_CUR);
@@ -231,19 +246,39 @@ static void give_offset_back(struct passage *passage)
         lseek(passage->fd, passage->offset + passage->relay.moved - unread, SEEK_SET);
 }
 
-int descriptors_finish(struct descriptors *descriptors, struct error *error)
+/* Whoever is ending the run may not be reading. Their pipe is given room for what is on its way. */
+static void drain(struct relay *relay, const _Atomic bool *is_hurried)
+{
+    enum {
+        ON_ITS_WAY = 192 << 10
+    };
+    while (!relay_await(relay, 50 * MILLISECOND) && !*is_hurried)
+        continue;
+    if (relay->running)
+        fcntl(relay->to, F_SETPIPE_SZ, fcntl(relay->to, F_GETPIPE_SZ) + ON_ITS_WAY);
+    if (relay_await(relay, SECOND))
+        return;
+    relay_cancel(relay);
+    relay->failure = -ETIMEDOUT;
+}
+
+int descriptors_finish(struct descriptors *descriptors, const _Atomic bool *is_hurried,
+                       struct error *error)
 {
     int result = 0;
     for (size_t i = 0; i < descriptors->count; i++) {
         struct passage *passage = &descriptors->items[i];
         if (passage->kind == PASSAGE_RELAY_IN)
             relay_cancel(&passage->relay);
-        relay_finish(&passage->relay);
+        if (S_ISREG(passage->status.st_mode))
+            relay_finish(&passage->relay);
+        drain(&passage->relay, is_hurried);
         give_offset_back(passage);
         int failure = passage->relay.failure;
         if (failure && failure != -EPIPE)
-            result = error_code(error, failure,
-                                "the program's output to descriptor %d is cut short", passage->fd);
+            result = error_code(error, failure, "the program's %s descriptor %d is cut short",
+                                passage->kind == PASSAGE_RELAY_IN ? "input from" : "output to",
+                                passage->fd);
     }
     return result;
 }

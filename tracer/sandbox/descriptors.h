@@ -1,25 +1,26 @@
 /* The descriptors that the program inherits. Through /proc/self/fd it could reopen, truncate or
- * chmod any host file behind one, so only those with no file behind them pass as they are. */
+ * chmod any host file behind one, or open a pipe's other end, so few pass as they are. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "tracer/sandbox/relay.h"
 
 enum passage_kind {
-    PASSAGE_DIRECT,   /* a pipe, or a connected Unix socket */
+    PASSAGE_DIRECT,   /* both ends of a pipe, or a connected Unix socket */
     PASSAGE_TERMINAL, /* replaced by the program's own */
     PASSAGE_DEVICE,   /* opened again in the sandbox's /dev */
     PASSAGE_REOPEN,   /* a file to read, opened again through a read-only bind */
     PASSAGE_RELAY_IN,
     PASSAGE_RELAY_OUT,
-    PASSAGE_SAME_RELAY, /* the same file as an earlier one, so that the order of writes holds */
+    PASSAGE_SAME_RELAY, /* the same file as an earlier one, so that its bytes stay in order */
     PASSAGE_DROP,
 };
 
 struct passage {
-    int fd;
+    int fd, flags;
+    struct stat status;
     enum passage_kind kind;
     char *path;   /* of what is opened again */
     int inside;   /* what the program gets */
@@ -47,7 +48,9 @@ int descriptors_install(const struct descriptors *descriptors, int terminal, str
 void descriptors_adopt(struct descriptors *descriptors, int fd, int reopened);
 int descriptors_start(struct descriptors *descriptors, struct error *error);
 
-/* After the last process has gone: writes what is left, and gives inputs their offsets back. */
-int descriptors_finish(struct descriptors *descriptors, struct error *error);
+/* After the last process has gone: writes what is left, and gives inputs their offsets back.
+ * Once `is_hurried` is set, it no longer waits for a reader. */
+int descriptors_finish(struct descriptors *descriptors, const _Atomic bool *is_hurried,
+                       struct error *error);
 
 void descriptors_free(struct descriptors *descriptors);

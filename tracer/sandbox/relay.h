@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum relay_manner {
+    RELAY_PLAIN,
+    RELAY_TO_PIPE,   /* keeps lines whole among other writers, and ends when the reader leaves */
+    RELAY_FROM_PIPE, /* takes from it only what the program has read, as others may read on */
+};
+
 struct relay {
     int from;
     int to;
@@ -15,6 +21,7 @@ struct relay {
     size_t (*edit)(void *context, char *block, size_t size);
     void *context;
     bool outlasts_writes; /* keep reading after a write has failed */
+    enum relay_manner manner;
 
     pthread_t thread;
     bool running;
@@ -29,6 +36,9 @@ int relay_start(struct relay *relay);
 
 /* Waits until the source has ended and all of it is written. */
 void relay_finish(struct relay *relay);
+
+/* The same, for at most that long. Returns whether it has finished. */
+bool relay_await(struct relay *relay, int64_t timeout);
 
 /* Stops it now. */
 void relay_cancel(struct relay *relay);
