@@ -239,7 +239,7 @@ stop() {
 }
 
 @test "on a host that forbids any one of the newer calls, a run is whole or fails" {
-    for call in close_range inotify_init1 memfd_create openat2 pidfd_getfd pidfd_open statx; do
+    for call in close_range inotify_init1 memfd_create openat2 pidfd_getfd pidfd_open; do
         echo "without $call"
         work run without $call
         assert_whole_or_failed

@@ -73,6 +73,42 @@ print(open("notes.txt").read(), end="")'
     assert_equal "$(fingerprint directory)" "$before"
 }
 
+# through_descriptor PROCESS NUMBER PATH
+through_descriptor() {
+    echo "/proc/$1/fd/$2/../../../../../../../../../../../..$3"
+}
+
+@test "a #! line that names a descriptor is no way out" {
+    cp /bin/sh "$HOME/tool"
+    before=$(fingerprint "$HOME/tool")
+    for fd in {3..12}; do
+        put_script script "#!$(through_descriptor self "$fd" "$HOME/tool")
+            chmod 700 /proc/\$\$/exe"
+        expect_refusal 126 script sb --rm ./script 7<.
+    done
+    assert_equal "$(fingerprint "$HOME/tool")" "$before"
+}
+
+@test "a #! line or a link cannot run shadow-os's own file" {
+    put_script script '#!/proc/self/exe --version'
+    ln -s /proc/self/exe link
+    expect_refusal 126 'own file' sb --rm ./script
+    expect_refusal 126 'own file' sb --rm ./link --version
+}
+
+@test "a link that an earlier run left for the working directory is no way out" {
+    mkdir -p {self,1}/{3..12} "$HOME/outside"
+    for place in {self,1}/{3..12}; do
+        echo "$place $(through_descriptor "${place%/*}" "${place#*/}" "$HOME/outside")"
+    done >links
+    expect 0 sb -w linked sh -c 'while read place to; do rmdir $place; ln -s $to $place; done <links'
+    for place in {self,1}/{3..12}; do
+        expect_refusal 125 'working directory' \
+            bounded env -C "$place" shadow-os -w linked touch escaped 7<.
+    done
+    assert_equal "$(ls "$HOME/outside")" ''
+}
+
 @test "the root, directory and descriptors of init are no way out" {
     before=$(fingerprint "$HOME")
     expect 0 sb sh -c 'touch "/proc/1/root$PWD/a" "/proc/1/cwd/../../../..$PWD/b" "/../..$PWD/c"

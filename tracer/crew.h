@@ -34,7 +34,8 @@ struct crew {
 
     _Atomic int64_t cpu_time_of_dead; /* counted only while CPU time has a limit */
 
-    bool started; /* the command has been executed; until then the first process runs our code */
+    bool started;    /* the command has been executed; until then the first process runs our code */
+    bool has_run_us; /* instead, and was ended for it */
     _Atomic bool first_has_exited;
     int first_status;            /* as from wait(2) */
     enum end_reason end_reason;  /* as it stood then */

@@ -93,6 +93,13 @@ void lifecycle_on_exec(struct lane *lane, struct task *leader)
     } else {
         task = leader;
     }
+    /* Until now /proc/self/exe was our own file, and a #! line can name that. */
+    if (!lane->crew->started && !lane->sandbox->blueprint->is_bare &&
+        procfs_may_run_from_our_mount(task->ids.tid)) {
+        lane->crew->has_run_us = true;
+        sandbox_end(lane->sandbox, END_EXITED);
+        return;
+    }
     if (!lane->crew->started)
         lane->crew->started = task->moving.is_allowed = true;
     if (task->in_syscall)

@@ -168,6 +168,14 @@ int procfs_open_executable(pid_t tid)
     return open_entry(tid, "exe", O_PATH);
 }
 
+bool procfs_may_run_from_our_mount(pid_t tid)
+{
+    struct statx ours, its;
+    return statx(AT_FDCWD, "/proc/self/exe", 0, STATX_MNT_ID, &ours) < 0 ||
+           statx(AT_FDCWD, entry_path(tid, "exe").text, 0, STATX_MNT_ID, &its) < 0 ||
+           ours.stx_mnt_id == its.stx_mnt_id;
+}
+
 size_t procfs_read(pid_t tid, const char *name, char *buffer, size_t size)
 {
     ssize_t length = file_read_start(AT_FDCWD, entry_path(tid, name).text, buffer, size);

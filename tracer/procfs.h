@@ -52,6 +52,9 @@ size_t procfs_read(pid_t tid, const char *name, char *buffer, size_t size);
 /* With O_PATH. */
 int procfs_open_executable(pid_t tid);
 
+/* Whether its executable is on the host's mount that ours is on, or that cannot be told. */
+bool procfs_may_run_from_our_mount(pid_t tid);
+
 /* A copy of one of its descriptors, or -1. */
 int procfs_borrow_descriptor(struct procfs *procfs, const struct task_ids *ids, int fd);
 

@@ -78,6 +78,11 @@ static int trace(struct run *run, struct sandbox *sandbox, struct uplink *uplink
     if (!launched || !relayed || gateways_reason == END_FAILED || events->failure ||
         crew.renaming.failure || sandbox->fatal_signal)
         return STATUS_FAILED;
+    if (crew.has_run_us && sandbox->end_reason == END_EXITED) {
+        error_describe(error, 0, "%s leads to shadow-os's own file, outside the sandbox",
+                       run->blueprint.command[0]);
+        return STATUS_NOT_EXECUTABLE;
+    }
     if (!crew.started && crew.end_reason == END_EXITED && WIFEXITED(crew.first_status))
         return sandbox_explain_failure(sandbox, error);
     run->end_reason = crew.end_reason;

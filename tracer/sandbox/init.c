@@ -29,7 +29,8 @@ struct init {
     int lane_channel;
     int policy_channel;
     int gateway_channel;
-    int tun; /* until the gateway asks for it */
+    int program_channel; /* until the program has it */
+    int tun;             /* until the gateway asks for it */
     int terminal;
     int children; /* a signalfd */
     pid_t first;  /* 0 once it has exited */
@@ -37,6 +38,31 @@ struct init {
     int64_t deadline;
     struct masks masks;
 };
+
+static void close_all_but(const struct init *init, const struct descriptors *programs)
+{
+    const int own[] = {init->channel,         init->lane_channel,    init->policy_channel,
+                       init->gateway_channel, init->program_channel, init->tun,
+                       init->terminal};
+    size_t count = COUNT_OF(own);
+    auto_free int *kept =
+        memcpy(allocate(sizeof own + 2 * programs->count * sizeof *own), own, sizeof own);
+    for (size_t i = 0; i < programs->count; i++) {
+        kept[count++] = programs->items[i].fd;
+        kept[count++] = programs->items[i].inside;
+    }
+    int highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = MAX(highest, kept[i]);
+    for (int fd = 0; fd < highest; fd++) {
+        size_t at = 0;
+        while (at < count && kept[at] != fd)
+            at++;
+        if (at == count)
+            close(fd);
+    }
+    closefrom(highest + 1);
+}
 
 static int build_sandbox(struct init *init, struct error *error)
 {
@@ -52,7 +78,11 @@ static int build_sandbox(struct init *init, struct error *error)
         return error_errno(error, "cannot open " TUN_DEVICE);
     if ((blueprint->network.mode != NETWORK_BLOCK_ALL && interfaces_raise_loopback(error) < 0) ||
         descriptors_reopen(&blueprint->descriptors, init->channel, error) < 0 ||
-        assemble_root(blueprint, error) < 0 || masks_prepare(error) < 0 ||
+        assemble_root(blueprint, error) < 0)
+        return -1;
+    /* Close-on-exec is too late: a #! line can lead through /proc/self/fd to the host's files. */
+    close_all_but(init, &blueprint->descriptors);
+    if (masks_prepare(error) < 0 ||
         network_install_files(&blueprint->network, &blueprint->environment.kept, error) < 0 ||
         grants_mount(&blueprint->grants, error) < 0)
         return -1;
@@ -80,32 +110,16 @@ static pid_t make_group(const struct init *init)
     return leader;
 }
 
-static void close_all_but(const struct init *init)
-{
-    const int kept[] = {init->channel,         init->lane_channel, init->policy_channel,
-                        init->gateway_channel, init->tun,          init->terminal};
-    int highest = 0;
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        highest = MAX(highest, kept[i]);
-    for (int fd = 0; fd < highest; fd++) {
-        size_t at = 0;
-        while (at < COUNT_OF(kept) && kept[at] != fd)
-            at++;
-        if (at == COUNT_OF(kept))
-            close(fd);
-    }
-    closefrom(highest + 1);
-}
-
-static int start_program(struct init *init, int program_channel, struct error *error)
+static int start_program(struct init *init, struct error *error)
 {
     init->first = fork();
     if (init->first == 0)
-        program_main(init->blueprint, program_channel, init->terminal);
+        program_main(init->blueprint, init->program_channel, init->terminal);
     if (init->first < 0 || (init->group = make_group(init)) < 0 ||
         (init->blueprint->in_foreground && tcsetpgrp(init->terminal, init->group) < 0))
         return error_errno(error, "cannot start the program");
-    close_all_but(init);
+    close_fd(&init->program_channel);
+    close_all_but(init, &(struct descriptors){0});
 
     sigset_t child;
     sigemptyset(&child);
@@ -225,6 +239,7 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
                         channels[CHANNEL_LANE],
                         channels[CHANNEL_POLICY],
                         blueprint->network.channel,
+                        channels[CHANNEL_PROGRAM],
                         .tun = -1,
                         .terminal = -1};
     struct error error;
@@ -234,8 +249,7 @@ void init_main(struct blueprint *blueprint, const int channels[CHANNEL_COUNT])
     sigprocmask(SIG_SETMASK, &all, NULL);
     if (channel_receive(channel, &go) < 0)
         _exit(STATUS_FAILED);
-    if (build_sandbox(&init, &error) < 0 ||
-        start_program(&init, channels[CHANNEL_PROGRAM], &error) < 0)
+    if (build_sandbox(&init, &error) < 0 || start_program(&init, &error) < 0)
         channel_fail(channel, STATUS_FAILED, &error);
 
     while (init.first || clock_now() < init.deadline) {

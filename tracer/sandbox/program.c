@@ -1,7 +1,10 @@
 #include "tracer/sandbox/program.h"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include "base/capabilities.h"
 #include "base/confine.h"
@@ -24,12 +27,21 @@ static int drop_privileges(struct error *error)
     return confine_privileges(kept, error);
 }
 
+/* An earlier run may have left a link on the way, and until we drop our privileges it could lead
+ * through init's descriptors. */
+static bool enter(const char *path)
+{
+    struct open_how how = {O_PATH | O_DIRECTORY | O_CLOEXEC, .resolve = RESOLVE_NO_MAGICLINKS};
+    auto_close int directory = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return directory >= 0 && fchdir(directory) == 0;
+}
+
 static int prepare(const struct blueprint *blueprint, int terminal, struct error *error)
 {
     const char *directory = blueprint->layout.working_directory;
     if (descriptors_install(&blueprint->descriptors, terminal, error) < 0)
         return -1;
-    if (chdir(directory) < 0)
+    if (!enter(directory))
         return error_errno(error, "cannot enter the working directory %s in the sandbox",
                            directory);
     struct rlimit size;
