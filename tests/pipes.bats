@@ -80,6 +80,12 @@ b: ; @until [ -p meet ]; do sleep 0.02; done; echo met >meet'
     assert_output met
 }
 
+@test "a pipe whose number is above the limit on descriptors is left out" {
+    expect 0 bounded prlimit --nofile=100 shadow-os -q ls /proc/self/fd 200< <(:)
+    assert_printed '^0$'
+    refute_printed 200
+}
+
 # stalled COMMAND...: nobody reads its output until it has ended. It leaves the status, and how many
 # bytes came.
 stalled() {

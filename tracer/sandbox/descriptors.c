@@ -182,7 +182,9 @@ static int install(const struct passage *passage, int terminal)
     case PASSAGE_RELAY_IN:
     case PASSAGE_RELAY_OUT:
     case PASSAGE_SAME_RELAY:
-        return dup2(passage->inside, passage->fd);
+        /* No descriptor can be made above `ulimit -n`, though one from before can be there. */
+        return passage->fd < getdtablesize() ? dup2(passage->inside, passage->fd)
+                                             : close(passage->fd);
     case PASSAGE_DEVICE:
         device = open(passage->path, (passage->flags & O_ACCMODE) | O_CLOEXEC);
         break;
