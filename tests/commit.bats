@@ -245,9 +245,7 @@ keeps_acls() {
 }
 
 @test "the state directory may be on another filesystem" {
-    touch /dev/shm/probe
-    python3 -ISc 'import os; os.setxattr("/dev/shm/probe", "user.probe", b"")' ||
-        skip "this kernel's tmpfs takes no user attributes"
+    needs_tmpfs_attributes
     export -f edit_across_filesystems
     with_mounts 'mount -t tmpfs tmpfs "$XDG_STATE_HOME"' edit_across_filesystems
 }

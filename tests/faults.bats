@@ -267,13 +267,8 @@ on_small_disk() {
         eval "change -w kept 'echo precious >earlier'; $1"
 }
 
-require_tmpfs_workspaces() {
-    with_mounts 'mount -t tmpfs tmpfs "$XDG_STATE_HOME"' sb -q --rm true ||
-        skip 'this kernel cannot keep a workspace on tmpfs'
-}
-
 @test "a program that fills the disk is told so, and its workspace can be read and discarded" {
-    require_tmpfs_workspaces
+    needs_tmpfs_attributes
     fill() {
         sb -w kept dd if=/dev/zero of=filler bs=64k 2>"$STDERR" && return 1
         assert_said 'dd: .*No space left'
@@ -285,7 +280,7 @@ require_tmpfs_workspaces() {
 }
 
 @test "on a disk that is full, or nearly, of bytes or of files, the workspace keeps what it had" {
-    require_tmpfs_workspaces
+    needs_tmpfs_attributes
     squeeze() {
         local filler=$XDG_STATE_HOME/filler step
         cat /dev/zero >"$filler" 2>/dev/null || true

@@ -86,6 +86,12 @@ with_mounts() {
         bash -ec 'source "$0"; "$@"' "${BASH_SOURCE[0]}" "${@:2}"
 }
 
+needs_tmpfs_attributes() {
+    touch /dev/shm/probe
+    setfattr -n user.probe /dev/shm/probe || skip "this kernel's tmpfs takes no user attributes"
+    rm /dev/shm/probe
+}
+
 # killed_at SYSCALL N ARGUMENT...: shadow-os, killed as it begins the Nth such call.
 killed_at() {
     bounded strace -f -o /dev/null -e "trace=$1" -e "inject=$1:signal=KILL:when=$2" \

@@ -193,6 +193,7 @@ set +a
 
 # with_small_disk SCRIPT COMMAND...: SCRIPT moves something onto the disk.
 with_small_disk() {
+    needs_tmpfs_attributes
     export DISK=$SCRATCH/disk
     mkdir "$DISK"
     with_mounts 'mount -t tmpfs -o size=16m tmpfs "$DISK"; mkdir "$DISK"/{files,state}; '"$1" \
