@@ -70,8 +70,14 @@ static void copy_stream(struct relay *relay)
 static int await_reading(struct relay *relay, const sigset_t *io)
 {
     int unread = 0;
-    while (ioctl(relay->to, FIONREAD, &unread) == 0 && unread && !relay->is_cancelled)
+    for (int before = INT_MAX;
+         ioctl(relay->to, FIONREAD, &unread) == 0 && unread && !relay->is_cancelled;
+         before = unread) {
+        /* A shell reads a byte at a time, and should not have to wake us for each. */
+        if (unread < before && before - unread < PIPE_BUF / 2)
+            usleep(200);
         sigtimedwait(io, NULL, &(struct timespec){.tv_nsec = 100 * MILLISECOND});
+    }
     return unread;
 }
 
